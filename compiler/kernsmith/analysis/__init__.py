@@ -1,0 +1,1 @@
+"""Facts about optimised IR that passes and checks share."""

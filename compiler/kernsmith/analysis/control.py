@@ -1,0 +1,93 @@
+"""Which branches decide whether a block runs, and which values differ between work-items."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property
+
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.graph import immediate_dominators, predecessors, reaching, reverse_postorder
+from kernsmith.ir.nodes import Block, Edge, Function, Op, Value
+from kernsmith.ir.types import Pointer, Space
+
+
+def has_barrier(block: Block) -> bool:
+    return any(op.code is oc.BARRIER for op in block.ops)
+
+
+class Control:
+    """The control flow of work-items that stay: edges that only lead to a fault, and `leaving`, are left out."""
+
+    def __init__(self, function: Function, leaving: Collection[Edge] = ()) -> None:
+        self.function = function
+        ends = [block for block in function.blocks if block.end.code is oc.RETURN or has_barrier(block)]
+        staying = reaching(ends, predecessors(function))
+        self.edges = {
+            block: [edge for edge in block.edges if edge.target in staying and edge not in leaving]
+            for block in function.blocks
+            if block in staying
+        }
+        self.exit = Block()
+        self.rejoin = self._post_dominators()
+        self.regions = {block: self._region(block) for block, edges in self.edges.items() if len(edges) > 1}
+
+    def _post_dominators(self) -> dict[Block, Block]:
+        successors = {block: [edge.target for edge in edges] or [self.exit] for block, edges in self.edges.items()}
+        sources: dict[Block, list[Block]] = defaultdict(list)
+        for block, targets in successors.items():
+            for target in targets:
+                sources[target].append(block)
+        ending = reaching([self.exit], sources)
+        for block in reversed(successors):
+            if block not in ending:  # an endless loop
+                successors[block].append(self.exit)
+                sources[self.exit].append(block)
+                ending |= reaching([block], sources)
+        return immediate_dominators(reverse_postorder(self.exit, sources.__getitem__), successors)
+
+    def _region(self, branch: Block) -> list[Block]:
+        """The blocks between a branch and the place where its paths meet again."""
+        stop = self.rejoin[branch]
+        start = Block()
+
+        def successors(block: Block) -> list[Block]:
+            return [edge.target for edge in self.edges[branch if block is start else block] if edge.target is not stop]
+
+        return reverse_postorder(start, successors)[1:]
+
+    @cached_property
+    def divergence(self) -> tuple[set[Value], dict[Block, Block]]:
+        """The values that may differ within a group; and for each block that only some reach, a branch why."""
+        users: dict[Value, list[Value]] = defaultdict(list)
+        pending: list[Value] = []
+        branches: dict[Value, Block] = {block.end: block for block in self.regions}
+        for block in self.function.blocks:
+            for op in (*block.ops, block.end):
+                if _varies(op):
+                    pending.append(op)
+                for arg in op.args:
+                    users[arg].append(op)
+            for edge in block.edges:
+                for arg, param in zip(edge.args, edge.target.params, strict=True):
+                    users[arg].append(param)
+        varying: set[Value] = set()
+        partly_reached: dict[Block, Block] = {}
+        while pending:
+            value = pending.pop()
+            if value in varying:
+                continue
+            varying.add(value)
+            pending += users[value]
+            if branch := branches.get(value):
+                pending += self.rejoin[branch].params
+                for block in self.regions[branch]:
+                    partly_reached.setdefault(block, branch)
+                    pending += block.params
+        return varying, partly_reached
+
+
+def _varies(op: Op) -> bool:
+    if op.code is oc.QUERY:
+        return op.attr.what in ("global_id", "local_id")
+    return op.code.varying or (isinstance(op.type, Pointer) and op.type.space is Space.PRIVATE)

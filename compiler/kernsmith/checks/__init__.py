@@ -1,0 +1,1 @@
+"""What a kernel must satisfy. Each check yields findings."""

@@ -1,0 +1,44 @@
+"""Nothing that a device cannot run is left after the passes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kernsmith.analysis.memory import space_of, traced
+from kernsmith.diagnostics.model import Finding
+from kernsmith.diagnostics.problems import EscapingObject, NonConstantSize
+from kernsmith.entry import Entry
+from kernsmith.frontends.interface import Kernel
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Const, Function, Op
+
+
+def take_reports(function: Function) -> list[Finding]:
+    """The problems that inference met in code that is still reachable: dynamic calls, allocations and the rest."""
+    reports = function.find(oc.REPORT)
+    for block in function.blocks if reports else ():
+        block.ops = [op for op in block.ops if op.code is not oc.REPORT]
+    return [(op.attr, op.site) for op in reports if not _follows_from_host_argument(function, op)]
+
+
+def _follows_from_host_argument(function: Function, report: Op) -> bool:
+    """Such an argument has its own error, and what goes wrong with its host parts is no second mistake."""
+    host_parts = [arg for arg in report.args if not arg.type.is_bits]
+    causes = traced(function, host_parts, lambda _: True) if host_parts else []
+    return any(isinstance(cause, Op) and cause.code is oc.HOST_VALUE for cause in causes)
+
+
+def check_boxes(function: Function) -> Iterator[Finding]:
+    for op in function.find(oc.BOX_NEW):
+        yield EscapingObject(), op.site
+
+
+def check_sizes(kernel: Kernel, entry: Entry) -> Iterator[Finding]:
+    for op in entry.function.find(oc.ALLOCATE):
+        if isinstance(op.args[0], Const):
+            continue
+        causes = traced(entry.function, op.args, lambda _: True)
+        positions = [p.description.get("arg") for p in entry.parameters if p.value in causes]
+        names = tuple(dict.fromkeys(kernel.arguments[n].name for n in positions if n is not None))
+        queries = [cause.attr.what for cause in causes if isinstance(cause, Op) and cause.code is oc.QUERY]
+        yield NonConstantSize(space_of(op).value, names, "local_size" in queries), op.site

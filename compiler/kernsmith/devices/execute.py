@@ -1,0 +1,58 @@
+"""Runs a compiled kernel on JSON arguments. The kernel can corrupt or end the calling process."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from typing import IO, Any
+
+from kernsmith.devices import DEVICES
+from kernsmith.devices.arguments import Arguments
+from kernsmith.devices.launch import Launch
+
+MOST_OUTPUT_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Execution:
+    """`faults` are plain JSON, shaped as the entries of a manifest's; after one, the arguments are unspecified."""
+
+    args: list[Any] | dict[str, Any]
+    launch: Launch
+    output: str
+    faults: list[Mapping[str, Any]]
+
+
+def execute(
+    device: str, binary: bytes, manifest: Mapping[str, Any], launch: Launch, args: list[Any] | Mapping[str, Any]
+) -> Execution:
+    launch = launch.with_group(manifest["workgroup_size"])
+    geometry = launch.geometry(manifest)
+    arguments = Arguments(manifest, args)
+    values = arguments.parameter_values(launch)
+    with tempfile.TemporaryFile() as printed:
+        if all(geometry.groups):
+            with _standard_output_to(printed):
+                import_module(DEVICES[device].module).launch(binary, manifest, values, geometry)
+        printed.seek(0)
+        output = printed.read(MOST_OUTPUT_BYTES).decode(errors="replace")
+    fault = manifest["faults"].get(str(arguments.status[0]))
+    return Execution(arguments.to_json(), launch, output, [fault] if fault else [])
+
+
+@contextmanager
+def _standard_output_to(file: IO[bytes]) -> Iterator[None]:
+    """Drivers print through C's `stdout`, which Python's own redirection does not reach."""
+    saved = os.dup(1)
+    os.dup2(file.fileno(), 1)
+    try:
+        yield
+    finally:
+        ctypes.CDLL(None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)

@@ -1,0 +1,86 @@
+"""The size of a launch."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kernsmith.analysis.ranges import LARGEST_GROUP, MOST_GROUPS
+from kernsmith.request import MOST_DIMENSIONS, RequestError, three_axes
+
+DEFAULT_GROUP = 256
+DEFAULT_DEPTH = 64  # along z, which NVIDIA's GPUs limit
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """A launch as a device takes it."""
+
+    groups: tuple[int, int, int]
+    group_size: tuple[int, int, int]
+    dynamic_local_bytes: int
+
+
+@dataclass(frozen=True)
+class Launch:
+    """Work-items along each axis, in all and in a group."""
+
+    size: Sequence[int]
+    local: Sequence[int] | None = None
+    dynamic_local_bytes: int = 0
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.size) <= MOST_DIMENSIONS or not all(
+            0 <= n <= MOST_GROUPS * LARGEST_GROUP for n in self.size
+        ):
+            raise RequestError("launch.global", f"must be 1 to {MOST_DIMENSIONS} sizes, none negative or past 2^47")
+        if self.local is not None and (
+            not 1 <= len(self.local) <= len(self.size) or min(self.local) < 1 or math.prod(self.local) > LARGEST_GROUP
+        ):
+            raise RequestError(
+                "launch.local",
+                f"must be positive, with no more axes than `global` and at most {LARGEST_GROUP} work-items",
+            )
+        if not 0 <= self.dynamic_local_bytes < 2**31:
+            raise RequestError("launch.dynamic_local_bytes", "must be from 0 to 2^31")
+
+    def with_group(self, fixed: Sequence[int] | None) -> Launch:
+        """With `local` filled in for every axis: as given, or as compiled, or a divisor of the size."""
+        rank = len(self.size)
+        local = [*(self.local or fixed or _divisors(self.size)), *[1] * rank][:rank]
+        if (fixed and [*local, *[1] * len(fixed)][: len(fixed)] != list(fixed)) or (
+            fixed and math.prod(local) != math.prod(fixed)
+        ):
+            raise RequestError(
+                "launch.local", f"must be the `workgroup_size` that the kernel is compiled for, {list(fixed or ())}"
+            )
+        return replace(self, local=local)
+
+    def geometry(self, manifest: Mapping[str, Any]) -> Geometry:
+        """Only a kernel that is told the size asked for can be rounded up to whole groups."""
+        local = self.with_group(manifest["workgroup_size"]).local
+        assert local
+        pairs = list(zip(self.size, local, strict=True))
+        if not any(p["role"] == "ndrange" for p in manifest["parameters"]) and any(n % size for n, size in pairs):
+            raise RequestError("launch.local", f"{list(local)} does not divide `launch.global`, {list(self.size)}")
+        groups = three_axes([-(-n // size) for n, size in pairs])
+        if max(groups) > MOST_GROUPS:
+            raise RequestError("launch.global", f"needs more than {MOST_GROUPS} groups along one axis")
+        return Geometry(groups, three_axes(local), self.dynamic_local_bytes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "global": list(self.size),
+            "local": self.local and list(self.local),
+            "dynamic_local_bytes": self.dynamic_local_bytes,
+        }
+
+
+def _divisors(size: Sequence[int]) -> list[int]:
+    local: list[int] = []
+    for axis, extent in enumerate(size[:3]):
+        most = min(DEFAULT_GROUP // math.prod(local), DEFAULT_DEPTH if axis == 2 else DEFAULT_GROUP, max(extent, 1))
+        local.append(next(n for n in range(most, 0, -1) if extent % n == 0))
+    return local

@@ -1,0 +1,54 @@
+"""Compiles for one run, building in what the kernel needs of the launch and the arguments."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from kernsmith.devices import DEVICES
+from kernsmith.devices.launch import Launch
+from kernsmith.pipeline import Compilation
+from kernsmith.request import Request, RequestError
+from kernsmith.result import Result
+
+_NEEDS_CONSTANTS = frozenset({"non-constant-size", "dynamic-call"})
+
+
+def target_for(device: str, target: str | None) -> str:
+    if device not in DEVICES:
+        raise RequestError("device", f"must be one of {', '.join(DEVICES)}")
+    default = DEVICES[device].default_target
+    if target and target.partition(":")[0] != default.partition(":")[0]:
+        raise RequestError("target", f"`{device}` runs targets such as `{default}`, not `{target}`")
+    return target or default
+
+
+def compile_for_run(request: Request, launch: Launch, args: list[Any] | Mapping[str, Any]) -> Result:
+    if request.options.ndims not in (None, len(launch.size)):
+        raise RequestError("launch.global", f"must have as many axes as `options.ndims`, {request.options.ndims}")
+    results = []
+    for attempt in _attempts(request, launch, args):
+        results.append(Compilation(attempt).run(Compilation.compile))
+        codes = {diagnostic.code for diagnostic in results[-1].diagnostics}
+        if not codes & _NEEDS_CONSTANTS:
+            break
+    # An argument of the wrong type is for the run to report, by name; the first answer stands.
+    return results[0] if "bad-signature" in codes else results[-1]
+
+
+def _attempts(request: Request, launch: Launch, args: list[Any] | Mapping[str, Any]) -> Iterator[Request]:
+    group = launch.with_group(request.options.workgroup_size).local
+    assert group
+    general = replace(request, emit=(*request.emit, "binary"), options=replace(request.options, ndims=len(launch.size)))
+    fixed = replace(general, options=replace(general.options, workgroup_size=group))
+    # Code can tell folded axes apart only if it knows the group's size along them.
+    if math.prod(group[3:]) == 1 and not request.options.workgroup_size:
+        yield general
+    yield fixed
+    kernels = Compilation(fixed).run(Compilation.check).kernels or ()
+    named = dict(zip(kernels[0].arguments, args, strict=False)) if isinstance(args, list) and kernels else args
+    if isinstance(named, Mapping):
+        integers = {name: value for name, value in named.items() if isinstance(value, int)}
+        yield replace(fixed, constants={**integers, **request.constants})

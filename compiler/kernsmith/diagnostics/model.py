@@ -1,0 +1,85 @@
+"""Diagnostics as clients receive them, and the problems that they are made from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from kernsmith.diagnostics.source import Site, Span
+
+Severity = Literal["error", "warning", "note"]
+
+# With only these errors we could not tell whether the kernel is right.
+INCONCLUSIVE_CODES = frozenset({"unsupported", "unresolved-name", "limit-exceeded"})
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    message: str
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """A `safe` fix keeps the author's meaning, so a tool may apply it unasked."""
+
+    message: str
+    safe: bool
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: str
+    severity: Severity
+    message: str
+    span: Span | None
+    notes: tuple[Note, ...]
+    fixes: tuple[Fix, ...]
+    rendered: str
+
+
+Advice = Iterator[Note | Fix]
+
+
+class Problem:
+    """One kind of finding. A subclass is a frozen dataclass that holds the facts and the wording.
+
+    It has no position: library code is shared between requests, so the site comes from the op.
+    """
+
+    code: ClassVar[str]
+    severity: ClassVar[Severity] = "error"
+
+    def message(self, site: Site | None) -> str:
+        raise NotImplementedError
+
+    def advice(self, site: Site) -> Advice:
+        return iter(())
+
+    def locate(self, site: Site | None) -> Site | None:
+        """Where the cause is, given where it was noticed."""
+        return site
+
+    def exception(self) -> str | None:
+        """What the language throws, if only some members of a union run into this."""
+        return None
+
+
+Finding = tuple[Problem, Site | None]
+
+
+class CompileError(Exception):
+    """A problem that ends the work in hand."""
+
+    def __init__(self, problem: Problem, site: Site | None = None) -> None:
+        super().__init__(problem.code)
+        self.problem = problem
+        self.site = site

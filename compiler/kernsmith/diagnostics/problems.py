@@ -1,0 +1,204 @@
+"""Problems that read the same in every language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kernsmith.diagnostics.model import Advice, Note, Problem
+from kernsmith.diagnostics.source import Site
+
+
+@dataclass(frozen=True)
+class Stated(Problem):
+    """A problem whose cause is best worded where it is found, such as a syntax error."""
+
+    text: str
+    hint: str = ""
+
+    def message(self, site: Site | None) -> str:
+        return self.text
+
+    def advice(self, site: Site) -> Advice:
+        if self.hint:
+            yield Note(self.hint)
+
+
+class InvalidSyntax(Stated):
+    code = "syntax-error"
+
+
+class MissingFile(Stated):
+    code = "missing-file"
+
+
+class UnknownKernel(Stated):
+    code = "unknown-kernel"
+
+
+class BadSignature(Stated):
+    code = "bad-signature"
+
+
+class TypeMismatch(Stated):
+    code = "type-mismatch"
+
+
+class InvalidArgument(Stated):
+    code = "invalid-argument"
+
+
+class DynamicCall(Stated):
+    code = "dynamic-call"
+
+
+class HostOnly(Stated):
+    code = "host-only"
+
+
+class Allocation(Stated):
+    code = "allocation"
+
+
+@dataclass(frozen=True)
+class Unsupported(Problem):
+    code = "unsupported"
+    feature: str
+    hint: str = ""
+
+    def message(self, site: Site | None) -> str:
+        return f"Kernsmith does not support {self.feature} yet"
+
+    def advice(self, site: Site) -> Advice:
+        if self.hint:
+            yield Note(self.hint)
+        yield Note("this is a gap in Kernsmith; the code may well be right")
+
+
+@dataclass(frozen=True)
+class LimitExceeded(Problem):
+    code = "limit-exceeded"
+    what: str
+    limit: object
+
+    def message(self, site: Site | None) -> str:
+        return f"{self.what} is past Kernsmith's limit of {self.limit}"
+
+
+@dataclass(frozen=True)
+class InternalError(Problem):
+    code = "internal-error"
+    stage: str
+    detail: str
+
+    def message(self, site: Site | None) -> str:
+        return f"Kernsmith failed in `{self.stage}` ({self.detail}). The fault is ours, not the kernel's"
+
+
+@dataclass(frozen=True)
+class NeedsSignature(Problem):
+    code = "needs-signature"
+    severity = "note"
+    kernel: str
+
+    def message(self, site: Site | None) -> str:
+        return f"only the syntax and names of `{self.kernel}` were checked; give a `signature` to check its types"
+
+
+@dataclass(frozen=True)
+class Recursion(Problem):
+    code = "recursion"
+    function: str
+
+    def message(self, site: Site | None) -> str:
+        return f"`{self.function}` calls itself to a depth that is only known at run time"
+
+    def advice(self, site: Site) -> Advice:
+        yield Note("a kernel has no call stack: write the recursion as a loop")
+
+
+@dataclass(frozen=True)
+class EscapingObject(Problem):
+    code = "allocation"
+
+    def message(self, site: Site | None) -> str:
+        return "this mutable value needs heap memory, because which one is in use is only known at run time"
+
+    def advice(self, site: Site) -> Advice:
+        yield Note("create it once, outside the branch or loop, and update it in place")
+
+
+@dataclass(frozen=True)
+class NonConstantSize(Problem):
+    code = "non-constant-size"
+    memory: str
+    arguments: tuple[str, ...]
+    uses_group_size: bool
+
+    def message(self, site: Site | None) -> str:
+        causes = [f"the argument `{name}`" for name in self.arguments] + ["the group size"] * self.uses_group_size
+        cause = " and ".join(causes) or "a run-time value"
+        return f"the size of this {self.memory} array must be a constant, but it depends on {cause}"
+
+    def advice(self, site: Site) -> Advice:
+        if self.uses_group_size:
+            yield Note("set `options.workgroup_size` to compile for one group size")
+        for name in self.arguments:
+            yield Note(f"if `{name}` is a number, give its value in `constants` to compile for that value")
+
+
+@dataclass(frozen=True)
+class MemoryLimit(Problem):
+    code = "resource-limit"
+    memory: str
+    array: str
+    needed: int
+    limit: int
+
+    def message(self, site: Site | None) -> str:
+        return (
+            f"`{self.array}` brings the kernel's {self.memory} memory to {self.needed} bytes; the limit is {self.limit}"
+        )
+
+
+@dataclass(frozen=True)
+class Float64Unavailable(Problem):
+    code = "float64-unavailable"
+
+    def message(self, site: Site | None) -> str:
+        subject = f"`{site.excerpt}`" if site else "the kernel"
+        return f"{subject} needs 64-bit floats, which this target lacks (`fp64` is off)"
+
+
+@dataclass(frozen=True)
+class DivergentBarrier(Problem):
+    code = "divergent-barrier"
+    severity = "warning"
+    branch: Site | None
+
+    def message(self, site: Site | None) -> str:
+        return "some work-items of a group may not reach this barrier"
+
+    def advice(self, site: Site) -> Advice:
+        if self.branch:
+            yield Note(f"`{self.branch.excerpt}` can differ between work-items", self.branch.span)
+        yield Note("move the barrier to where every work-item passes")
+
+
+@dataclass(frozen=True)
+class GroupTooLarge(Problem):
+    code = "resource-limit"
+    size: tuple[int, ...]
+    limit: str
+
+    def message(self, site: Site | None) -> str:
+        return f"a `workgroup_size` of {list(self.size)} is past the target's limit of {self.limit}"
+
+
+@dataclass(frozen=True)
+class NoLlvmStage(Problem):
+    code = "unsupported"
+    severity = "note"
+    target: str
+
+    def message(self, site: Site | None) -> str:
+        return f"there is no `llvm` artifact, because `{self.target}` is written without LLVM; `asm` is its text"

@@ -1,0 +1,80 @@
+"""Source text and positions in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Lines and columns count from 1, in code points; the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Source:
+    """One file, as an editor shows it: no byte-order mark, and one character a line end."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[line - 1] + column - 1
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.name, *self.position(start), *self.position(end))
+
+    def line(self, number: int) -> str:
+        start = self._line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start:] if end < 0 else self.text[start:end]
+
+
+class Site:
+    """A piece of the user's source, and the call that it was inlined through.
+
+    `syntax` is the front end's own node, from which a diagnostic can build an edit.
+    """
+
+    __slots__ = ("caller", "end", "source", "start", "syntax")
+
+    def __init__(self, source: Source, start: int, end: int, syntax: Any = None, caller: Site | None = None) -> None:
+        self.source = source
+        self.start = start
+        self.end = end
+        self.syntax = syntax
+        self.caller = caller
+
+    def called_from(self, caller: Site | None) -> Site:
+        return Site(self.source, self.start, self.end, self.syntax, caller)
+
+    @property
+    def span(self) -> Span:
+        return self.source.span(self.start, self.end)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def excerpt(self) -> str:
+        """The text, cut to what fits in a message."""
+        first, _, rest = self.text.partition("\n")
+        return f"{first[:60]}…" if rest or len(first) > 60 else first

@@ -1,0 +1,85 @@
+"""What the pipeline asks of a language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from kernsmith.diagnostics.model import Finding, Problem
+from kernsmith.diagnostics.source import Site
+from kernsmith.inference.engine import Engine
+from kernsmith.inference.facts import Fact
+from kernsmith.ir.nodes import Op
+from kernsmith.ir.types import Type
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A kernel as the source declares it. `signature` is there if the source states every type."""
+
+    name: str
+    site: Site
+    arguments: Sequence[str]
+    signature: Sequence[str] | None
+    definition: Any
+
+
+@dataclass(frozen=True)
+class Argument:
+    """`unaliased`: the author promises that no other argument writes this one's memory."""
+
+    name: str
+    fact: Fact
+    site: Site
+    unaliased: bool = False
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A candidate with its argument types.
+
+    `ndrange` is a hidden first argument, whose parts are the size asked for along each axis.
+    """
+
+    name: str
+    site: Site
+    callee: Fact
+    arguments: Sequence[Argument]
+    ndims: int | None  # None leaves it to the axes that the code asks about
+    ndrange: Type | None = None
+    constants: Mapping[str, Any] = field(default_factory=dict)
+    max_group_size: int | None = None  # the most work-items that the author will launch in a group
+    initialize: Sequence[Mapping[str, Any]] = ()  # for the manifest: {"arg", "path", "index", "value"}
+    index_base: int = 0  # how the language counts, for messages
+
+    @property
+    def call(self) -> tuple[Fact, ...]:
+        hidden = [self.ndrange] if self.ndrange else []
+        return (self.callee, *hidden, *(argument.fact for argument in self.arguments))
+
+
+class Program(Protocol):
+    """One request's source, read. A method that cannot go on raises `CompileError`."""
+
+    engine: Engine
+    warnings: list[Finding]  # about the input as a whole
+
+    def kernels(self) -> list[Candidate]:
+        """The functions that the source shows to be kernels."""
+
+    def named(self, name: str, signature: str | Sequence[str] | None) -> list[Candidate]:
+        """The functions that a request's `kernel` can mean."""
+
+    def bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel: ...
+
+    def check_names(self, candidate: Candidate) -> Iterator[Finding]:
+        """What is wrong whatever the signature."""
+
+    def show_type(self, type: Type) -> str: ...
+
+    def non_bits_argument(self, argument: Argument) -> Problem: ...
+
+    def returns_value(self, kernel: Kernel, type: Type) -> Problem: ...
+
+    def float64_unavailable(self, op: Op) -> Problem: ...

@@ -1,0 +1,1 @@
+"""Julia, with KernelAbstractions and the device intrinsics of every GPU vendor."""

@@ -1,0 +1,150 @@
+# Types, conversion and the other things that the rest stands on.
+# A name that begins with `__` is a primitive or a helper; programs cannot see it.
+
+const Int = Int64
+const UInt = UInt64
+const Cint = Int32
+const Cuint = UInt32
+const Clong = Int64
+const Culong = UInt64
+const Csize_t = UInt64
+const Cfloat = Float32
+const Cdouble = Float64
+const Cvoid = Nothing
+const NTuple{N,T} = Tuple{Vararg{T,N}}
+const Dims{N} = NTuple{N,Int}
+
+# Lowering turns a direct call of either into a fault.
+throw(exception) = __fault("kernel-exception", "an exception was thrown")
+error(parts...) = __fault("kernel-exception", "an exception was thrown")
+
+struct Val{x} end
+Val(x) = Val{x}()
+
+tuple(items...) = items
+identity(x) = x
+!==(a, b) = !(a === b)
+const ≡ = ===
+const ≢ = !==
+>:(a, b) = b <: a
+isnothing(x) = x === nothing
+isbits(x) = isbitstype(typeof(x))
+ifelse(condition::Bool, a, b) = __select(condition, a, b)
+something(x, rest...) = x
+something(::Nothing, rest...) = something(rest...)
+something() = __fault("kernel-exception", "ArgumentError: `something` found only `nothing`")
+
+getproperty(x, name::Symbol) = getfield(x, name)
+getproperty(::Type, name::Symbol) = __unsupported("the fields of a type object")
+setproperty!(x, name::Symbol, value) = setfield!(x, name, convert(fieldtype(typeof(x), name), value))
+fieldtype(T::Type, i::Integer) = fieldtypes(T)[i]
+fieldtype(T::Type, name::Symbol) = __has_name(T, name) ? getfield(__named_tuple(fieldnames(T), fieldtypes(T)...), name) : Any
+__has_name(T, name) = name in fieldnames(T)
+fieldcount(T::Type) = length(fieldtypes(T))
+hasfield(T::Type, name::Symbol) = __has_name(T, name)
+nfields(x) = fieldcount(typeof(x))
+sizeof(T::Type) = __size_of(T)
+sizeof(x) = __size_of(typeof(x))
+
+convert(::Type{T}, x) where {T} = x isa T ? x : __cannot_convert(T, x)
+convert(::Type{T}, x::Number) where {T<:Number} = x isa T ? x : T(x)
+convert(::Type{T}, x::Tuple) where {T<:Tuple} = x isa T ? x : __convert_each(fieldtypes(T), x)
+__convert_each(types, x) = length(types) == length(x) ? map(convert, types, x) : __mismatch("a `{}` has the wrong length here", x)
+__cannot_convert(T, x) = __unsupported("converting a `{1}` with `convert(::{0}, x)`", T, x)
+__cannot_convert(::Type{T}, x::Union{Nothing,Tuple,NamedTuple,AbstractArray,Function}) where {T<:Number} =
+    __mismatch("a `{}` is not a number, and cannot be converted to one", x)
+oftype(x, y) = convert(typeof(x), y)
+__as(T, x) = x isa T ? x : convert(T, x)::T
+__new_converted(T, values...) = __new(T, map(__as, fieldtypes(T), values)...)
+
+promote_rule(::Type, ::Type) = Bottom
+promote_type(T::Type) = T
+promote_type(A::Type, B::Type, C::Type, rest...) = promote_type(promote_type(A, B), C, rest...)
+function promote_type(A::Type, B::Type)
+    A === B && return A
+    forward, backward = promote_rule(A, B), promote_rule(B, A)
+    forward === Bottom && backward === Bottom && return __unsupported("promoting `{}` with `{}`", A, B)
+    forward === Bottom ? backward : backward === Bottom ? forward : promote_type(forward, backward)
+end
+promote_typeof(values...) = promote_type(map(typeof, values)...)
+promote() = ()
+function promote(a, b)
+    T = promote_type(typeof(a), typeof(b))
+    convert(T, a), convert(T, b)
+end
+function promote(values...)
+    T = promote_typeof(values...)
+    map(x -> convert(T, x), values)
+end
+
+==(a, b) = a === b
+!=(a, b) = !(a == b)
+<(a, b) = isless(a, b)
+>(a, b) = b < a
+<=(a, b) = (a < b) | (a == b)
+>=(a, b) = b <= a
+const ≠ = !=
+const ≤ = <=
+const ≥ = >=
+isequal(a, b) = a == b
+cmp(a, b) = isless(a, b) ? -1 : Int(isless(b, a))
+min(a, b) = ifelse(isless(b, a), b, a)
+max(a, b) = ifelse(isless(b, a), a, b)
+minmax(a, b) = (min(a, b), max(a, b))
+for op in (:+, :*, :&, :|, :xor, :min, :max, :gcd, :lcm)
+    @eval $op(a, b, c, rest...) = __fold($op, $op($op(a, b), c), rest)
+end
+
+struct Pair{A,B}
+    first::A
+    second::B
+end
+const var"=>" = Pair
+first(pair::Pair) = pair.first
+last(pair::Pair) = pair.second
+getindex(pair::Pair, i::Integer) = (pair.first, pair.second)[i]
+
+abstract type Ref{T} end
+mutable struct RefValue{T} <: Ref{T}
+    x::T
+end
+Ref(x) = RefValue(x)
+Ref{T}(x) where {T} = RefValue{T}(x)
+getindex(ref::RefValue) = ref.x
+setindex!(ref::RefValue, value) = (ref.x = value; ref)
+
+struct Fix1{F,T} <: Function
+    f::F
+    x::T
+end
+struct Fix2{F,T} <: Function
+    f::F
+    x::T
+end
+struct ComposedFunction{O,I} <: Function
+    outer::O
+    inner::I
+end
+struct Returns{V} <: Function
+    value::V
+end
+(fixed::Fix1)(y) = fixed.f(fixed.x, y)
+(fixed::Fix2)(y) = fixed.f(y, fixed.x)
+(composed::ComposedFunction)(args...) = composed.outer(composed.inner(args...))
+(constant::Returns)(args...) = constant.value
+∘(outer, inner) = ComposedFunction(outer, inner)
+!(f::Function) = ComposedFunction(!, f)
+|>(x, f) = f(x)
+for op in (:(==), :!=, :<, :>, :<=, :>=, :isequal, :in)
+    @eval $op(x) = Fix2($op, x)
+end
+
+struct Char
+    code::UInt32
+end
+(::Type{T})(c::Char) where {T<:Integer} = T(c.code)
+isless(a::Char, b::Char) = a.code < b.code
+
+# These exist so that a signature can name them.
+mutable struct Dict{K,V} end
+mutable struct Set{T} end

@@ -1,0 +1,150 @@
+# A `for` loop runs this protocol. By default it wraps `iterate`; a range needs no union for its state.
+__loop_start(items) = iterate(items)
+__loop_starts(items, step) = step !== nothing
+__loop_state(items, step) = __present(step)
+__loop_item(items, step) = step[1]
+__loop_has_more(items, step) = true
+__loop_next(items, step) = iterate(items, step[2])
+__loop_goes_on(items, step) = step !== nothing
+
+# A loop over `a:b` or `a:step:b` as written, which needs no division to find its last element.
+struct Steps{T,S}
+    start::T
+    step::S
+    stop::T
+end
+__steps(args...) = (:)(args...)
+__steps(a::BitInteger, b::BitInteger) = Steps(promote(a, b)[1], nothing, promote(a, b)[2])
+__steps(a::BitInteger, step::BitInteger, b::BitInteger) = (__has_step(step); __stepped(a, step, b, Steps))
+__ascends(steps) = steps.step === nothing || steps.step > 0
+__loop_start(steps::Steps) = steps.start
+__loop_starts(steps::Steps, i) = __ascends(steps) ? i <= steps.stop : i >= steps.stop
+__loop_state(::Steps, i) = i
+__loop_item(::Steps, i) = i
+__loop_has_more(steps::Steps{T,Nothing}, i) where {T} = i < steps.stop
+__loop_has_more(steps::Steps, i) = unsigned(ifelse(__ascends(steps), steps.stop - i, i - steps.stop)) >= __magnitude(steps.step)
+__loop_next(steps::Steps, i) = steps.step === nothing ? i + one(i) : (i + steps.step) % typeof(i)
+__loop_goes_on(::Steps, i) = true
+
+const UnitSteps = Union{UnitRange,OneTo}
+__loop_start(range::UnitSteps) = first(range)
+__loop_starts(range::UnitSteps, i) = i <= last(range)
+__loop_state(::UnitSteps, i) = i
+__loop_item(::UnitSteps, i) = i
+__loop_has_more(range::UnitSteps, i) = i < last(range)
+__loop_next(::UnitSteps, i) = i + one(i)
+__loop_goes_on(::UnitSteps, i) = true
+
+struct Generator{F,I}
+    f::F
+    iter::I
+end
+struct Filter{F,I}
+    flt::F
+    itr::I
+end
+struct Enumerate{I}
+    itr::I
+end
+struct Zip{Is<:Tuple}
+    is::Is
+end
+enumerate(items) = Enumerate(items)
+zip(lists...) = Zip(lists)
+length(items::Generator) = length(items.iter)
+length(items::Enumerate) = length(items.itr)
+length(items::Zip) = min(map(length, items.is)...)
+
+function iterate(items::Generator, state...)
+    step = iterate(items.iter, state...)
+    step === nothing ? nothing : (items.f(step[1]), step[2])
+end
+function iterate(items::Filter, state...)
+    step = iterate(items.itr, state...)
+    while step !== nothing
+        items.flt(step[1]) && return step
+        step = iterate(items.itr, step[2])
+    end
+    nothing
+end
+function iterate(items::Enumerate, state = (1,))
+    step = iterate(items.itr, tail(state)...)
+    step === nothing ? nothing : ((state[1], step[1]), (state[1] + 1, step[2]))
+end
+iterate(items::Zip, states = map(_ -> (), items.is)) = __zip_step(items.is, states)
+function __zip_step(lists, states)
+    isempty(lists) && return ((), ())
+    step = iterate(lists[1], states[1]...)
+    step === nothing && return nothing
+    rest = __zip_step(tail(lists), tail(states))
+    rest === nothing ? nothing : ((step[1], rest[1]...), ((step[2],), rest[2]...))
+end
+
+eltype(x) = eltype(typeof(x))
+eltype(T::Type) = __unsupported("`eltype(::{})`", T)
+isempty(items) = iterate(items) === nothing
+first(items) = __present(iterate(items))[1]
+in(x, items) = any(item -> item == x, items)
+const ∈ = in
+∉(x, items) = !in(x, items)
+function foreach(f, items)
+    for item in items
+        f(item)
+    end
+end
+function any(f, items)
+    for item in items
+        f(item) && return true
+    end
+    false
+end
+function all(f, items)
+    for item in items
+        f(item) || return false
+    end
+    true
+end
+any(items) = any(identity, items)
+all(items) = all(identity, items)
+
+# Reductions run from left to right. A sum or product of small integers is widened to the machine's.
+struct NoInit end
+__widened(x) = x isa Union{Bool,BitSigned} ? x % Int : x isa BitUnsigned ? x % UInt : x
+add_sum(a, b) = a isa BitInteger && b isa BitInteger ? __widened(a) + __widened(b) : a + b
+mul_prod(a, b) = a isa BitInteger && b isa BitInteger ? __widened(a) * __widened(b) : a * b
+__seed(op, x) = op === add_sum || (op === (+) && x isa Bool) || (op === mul_prod && x isa BitInteger) ? __widened(x) : x
+
+mapfoldl(f, op, items; init = NoInit()) = __reduce(f, op, items, init)
+__reduce(f, op, items::Generator, init) = __reduce(f ∘ items.f, op, items.iter, init)
+function __reduce(f, op, items::Tuple, init)
+    init isa NoInit || return __fold(op, init, map(f, items))
+    isempty(items) ? __of_nothing(f, op, items) : __fold(op, __seed(op, f(items[1])), map(f, tail(items)))
+end
+function __reduce(f, op, items, init)
+    step = iterate(items)
+    step === nothing && return init isa NoInit ? __of_nothing(f, op, items) : init
+    total = init isa NoInit ? __seed(op, f(step[1])) : op(init, f(step[1]))
+    while true
+        step = iterate(items, step[2])
+        step === nothing && return total
+        total = op(total, f(step[1]))
+    end
+end
+function __of_nothing(f, op, items)
+    items isa Tuple && op === mul_prod && return 1
+    if items isa AbstractArray && f in (identity, abs, abs2)
+        op in (+, add_sum) && return __seed(op, f(zero(eltype(items))))
+        op in (*, mul_prod) && return __seed(op, f(one(eltype(items))))
+    end
+    __fault("kernel-exception", "ArgumentError: reducing an empty collection needs `init`")
+end
+mapreduce(f, op, items; init = NoInit()) = __reduce(f, op, items, init)
+foldl(op, items; init = NoInit()) = __reduce(identity, op, items, init)
+reduce(op, items; init = NoInit()) = __reduce(identity, op, items, init)
+for (name, op) in ((:sum, :add_sum), (:prod, :mul_prod), (:minimum, :min), (:maximum, :max))
+    @eval $name(items; init = NoInit()) = __reduce(identity, $op, items, init)
+    @eval $name(f, items; init = NoInit()) = __reduce(f, $op, items, init)
+end
+count(f, items) = __reduce(item -> Int(f(item)::Bool), +, items, 0)
+count(items) = count(identity, items)
+extrema(items) = (minimum(items), maximum(items))

@@ -1,0 +1,95 @@
+# Tuples and named tuples. Their loops are unrolled, so each element keeps its own type.
+
+length(t::Union{Tuple,NamedTuple}) = __field_count(t)
+size(t::Tuple, axis::Integer) = length(t)
+firstindex(::Union{Tuple,NamedTuple}) = 1
+lastindex(t::Union{Tuple,NamedTuple}) = length(t)
+eachindex(t::Tuple) = __one_to(length(t))
+keys(t::Tuple) = eachindex(t)
+axes(t::Tuple) = (eachindex(t),)
+eltype(::Type{<:Tuple{T,Vararg{T}}}) where {T} = T
+eltype(T::Type{<:Tuple}) = __unsupported("`eltype` of a tuple of mixed types")
+first(t::Union{Tuple,NamedTuple}) = t[1]
+last(t::Union{Tuple,NamedTuple}) = t[length(t)]
+only(t::Tuple{Any}) = t[1]
+tail(t::Tuple) = __slice(t, 2, length(t))
+front(t::Tuple) = __slice(t, 1, length(t) - 1)
+reverse(t::Tuple) = __ntuple(i -> t[length(t) + 1 - i], length(t))
+setindex(t::Tuple, value, at::Integer) = (__check_bounds(at % Int - 1, length(t)); __ntuple(i -> ifelse(i == at, value, t[i]), length(t)))
+ntuple(f, n::Integer) = __ntuple(f, n)
+ntuple(f, ::Val{n}) where {n} = __ntuple(f, n)
+
+function getindex(t::Tuple, i::Integer)
+    @boundscheck __check_bounds(i % Int - 1, length(t))
+    __extract_at(t, i % Int - 1)
+end
+getindex(t::Tuple, i::AbstractFloat) = __bad_index(i)
+@propagate_inbounds getindex(t::Tuple, i::CartesianIndex{1}) = t[i.I[1]]
+getindex(t::Tuple, range::AbstractUnitRange) = __slice(t, first(range), last(range))
+getindex(t::Tuple, range::StepRange) = __ntuple(i -> t[range[i]], length(range))
+getindex(t::Tuple, ::Colon) = t
+setindex!(t::Union{Tuple,NamedTuple}, value, I...) = __mismatch("a `{}` is immutable, so its elements cannot be assigned", t)
+iterate(t::Tuple, i::Int = 1) = i <= length(t) ? (@inbounds(t[i]), i + 1) : nothing
+
+Tuple(items) = __splat(items)
+(::Type{T})(t::Tuple) where {T<:Tuple} = convert(T, t)
+Tuple(t::Tuple) = t
+__splat(t::Tuple) = t
+__splat(t::Union{NamedTuple,Pair}) = __slice(t, 1, __field_count(t))
+__splat(x::Number) = (x,)
+__splat(items::AbstractArray) = __ntuple(i -> items[firstindex(items) + i - 1], length(items))
+__splat(items::Generator) = map(items.f, __splat(items.iter))
+__splat(items) = __unsupported("splatting a `{}`", items)
+
+# `a, b = items` reads `__unpack(items, 1)` and `__unpack(items, 2)`.
+__unpack(t::Union{Tuple,NamedTuple,Pair,Number}, i) =
+    i <= length(__splat(t)) ? __splat(t)[i] : __invalid("there are more names here than a `{}` has elements", t)
+__unpack(items::AbstractArray, i) = items[firstindex(items) + i - 1]
+__unpack(items, i) = __present(__nth_step(items, i))[1]
+__nth_step(items, i) = __fold((step, _) -> iterate(items, __present(step)[2]), iterate(items), __ntuple(identity, i - 1))
+__present(step) = step
+__present(::Nothing) = __fault("out-of-bounds", "there are too few elements")
+__unpack_rest(t::Tuple, i) = __slice(t, i, length(t))
+
+map(f, t::Tuple, others::Tuple...) = __map(f, t, others...)
+map(f, x::Number, others::Number...) = f(x, others...)
+foreach(f, t::Tuple, others::Tuple...) = (__map(f, t, others...); nothing)
+any(f, t::Tuple) = !isempty(t) && (f(t[1]) || any(f, tail(t)))
+all(f, t::Tuple) = isempty(t) || (f(t[1]) && all(f, tail(t)))
+isempty(t::Union{Tuple,NamedTuple}) = length(t) == 0
+cumsum(t::Tuple) = __fold((sums, x) -> (sums..., isempty(sums) ? x : last(sums) + x), (), t)
+cumprod(t::Tuple) = __fold((products, x) -> (products..., isempty(products) ? x : last(products) * x), (), t)
+
+==(a::Tuple, b::Tuple) = length(a) == length(b) && __fold(&, true, map(==, a, b))
+isequal(a::Tuple, b::Tuple) = length(a) == length(b) && __fold(&, true, map(isequal, a, b))
+<(a::Tuple, b::Tuple) = !isempty(b) && (isempty(a) || (a[1] == b[1] ? tail(a) < tail(b) : a[1] < b[1]))
+isless(a::Tuple, b::Tuple) = !isempty(b) && (isempty(a) || (isequal(a[1], b[1]) ? isless(tail(a), tail(b)) : isless(a[1], b[1])))
+
+NamedTuple{names}(t::Tuple) where {names} = length(names) == length(t) ? __named_tuple(names, t...) : __invalid("the names do not fit a `{}`", t)
+NamedTuple{names,T}(t::Tuple) where {names,T} = NamedTuple{names}(convert(T, t))
+keys(::NamedTuple{names}) where {names} = names
+values(t::NamedTuple) = __splat(t)
+values(items) = items
+haskey(t::NamedTuple, name::Symbol) = __has_field(t, name)
+get(t::NamedTuple, name::Symbol, default) = haskey(t, name) ? getfield(t, name) : default
+getindex(t::NamedTuple, name::Symbol) = getfield(t, name)
+@propagate_inbounds getindex(t::NamedTuple, i::Integer) = values(t)[i]
+iterate(t::NamedTuple, i::Int = 1) = iterate(values(t), i)
+merge(t::NamedTuple, others::NamedTuple...) = __merge(t, others...)
+map(f, t::NamedTuple{names}, others::NamedTuple{names}...) where {names} = NamedTuple{names}(map(f, values(t), map(values, others)...))
+==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)
+__as_named_tuple(t::NamedTuple) = t
+
+const BroadcastScalar = Union{Number,Type,Function,Val,Nothing,Symbol,RefValue,RoundingMode,CartesianIndex,Char}
+__broadcast_length(x::BroadcastScalar) = -1
+__broadcast_length(t::Tuple) = length(t)
+__broadcast_length(x::AbstractArray) = x isa LinearMemory ? __allocates() : __unsupported("broadcasting over a `{}`", x)
+__broadcast_length(x) = __unsupported("broadcasting over a `{}`", x)
+__broadcast_item(x, i) = x isa RefValue ? x[] : x
+__broadcast_item(t::Tuple, i) = t[length(t) == 1 ? 1 : i]
+__common_length(a, b) = a == b || abs(b) == 1 && a != -1 ? a : abs(a) == 1 ? b : __invalid("these tuples have different lengths")
+function broadcast(f, args...)
+    n = __fold(__common_length, -1, map(__broadcast_length, args))
+    at = i -> f(map(x -> __broadcast_item(x, i), args)...)
+    n < 0 ? at(1) : __ntuple(at, n)
+end

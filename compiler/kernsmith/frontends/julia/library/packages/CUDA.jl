@@ -1,0 +1,54 @@
+const CuDeviceArray = DeviceArray
+const CuDeviceVector = DeviceVector
+const CuDeviceMatrix = DeviceMatrix
+const CuArray = HostHandle
+const CuVector = HostVector
+const CuMatrix = HostMatrix
+
+module AS
+const Generic = 0
+const Global = 1
+const Shared = 3
+const Constant = 4
+const Local = 5
+end
+
+struct Literal{T} end
+const i32 = Literal{Int32}
+Base.:*(x::Number, ::Type{Literal{T}}) where {T} = T(x)
+
+threadIdx() = __triple(Int32, :local_id, 1)
+blockIdx() = __triple(Int32, :group_id, 1)
+blockDim() = __triple(Int32, :local_size, 0)
+gridDim() = __triple(Int32, :group_count, 0)
+warpsize() = Int32(32)
+laneid() = (__local_linear() & 31 + 1) % Int32
+
+sync_threads() = __barrier()
+sync_threads_count(flag) = __barrier_count(flag)
+sync_threads_and(flag) = __barrier_all(flag)
+sync_threads_or(flag) = __barrier_any(flag)
+threadfence_block() = __fence(:group)
+threadfence() = __fence(:device)
+threadfence_system() = __fence(:system)
+
+const CuStaticSharedArray = __local_array
+const CuDynamicSharedArray = __dynamic_local_array
+dynamic_smem_size() = __dynamic_local_bytes() % UInt32
+@propagate_inbounds ldg(A::DeviceArray, i::Integer) = A[i]
+
+for (name, op) in ((:atomic_add!, :+), (:atomic_sub!, :-), (:atomic_and!, :&), (:atomic_or!, :|), (:atomic_xor!, :xor), (:atomic_min!, :min), (:atomic_max!, :max))
+    @eval $name(p::LLVMPtr{T}, x::T) where {T} = __atomic_update(p, $op, x)
+end
+atomic_xchg!(p::LLVMPtr{T}, x::T) where {T} = __atomic_swap(p, x)
+atomic_cas!(p::LLVMPtr{T}, expected::T, x::T) where {T} = __atomic_compare_swap(p, expected, x)
+atomic_inc!(p::LLVMPtr{Int32}, limit::Int32) = __atomic_update(p, (old, n) -> unsigned(old) >= unsigned(n) ? zero(old) : old + one(old), limit)
+atomic_dec!(p::LLVMPtr{Int32}, limit::Int32) = __atomic_update(p, (old, n) -> old == 0 || unsigned(old) > unsigned(n) ? n : old - one(old), limit)
+
+rsqrt(x::IEEEFloat) = __rsqrt(x)
+saturate(x::Float32) = __fmin(__fmax(x, 0f0), 1f0)
+popc(x::AtomicInteger) = count_ones(x) % Int32
+clz(x::AtomicInteger) = leading_zeros(x) % Int32
+ffs(x::AtomicInteger) = ifelse(x == 0, 0, trailing_zeros(x) + 1) % Int32
+brev(x::AtomicInteger) = bitreverse(x)
+mulhi(a::T, b::T) where {T<:AtomicInteger} = __mul_high(a, b)

@@ -1,0 +1,48 @@
+# What OpenCL.jl and oneAPI.jl share.
+export LOCAL_MEM_FENCE, GLOBAL_MEM_FENCE, CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE
+
+function __along(at, dimension, beyond)
+    if __is_constant(dimension)
+        dimension < 1 && return __invalid("dimensions are numbered from 1 in Julia, so the first is `1`, not `0`")
+        return dimension <= 3 ? at(dimension % Int - 1) : beyond
+    end
+    dimension == 1 ? at(0) : dimension == 2 ? at(1) : dimension == 3 ? at(2) : beyond
+end
+get_global_id(dimension::Integer = 1) = __along(axis -> __query(:global_id, axis) + 1, dimension, 1)
+get_local_id(dimension::Integer = 1) = __along(axis -> __query(:local_id, axis) + 1, dimension, 1)
+get_group_id(dimension::Integer = 1) = __along(axis -> __query(:group_id, axis) + 1, dimension, 1)
+get_local_size(dimension::Integer = 1) = __along(axis -> __query(:local_size, axis), dimension, 1)
+get_num_groups(dimension::Integer = 1) = __along(axis -> __query(:group_count, axis), dimension, 1)
+get_global_size(dimension::Integer = 1) = __along(__global_size, dimension, 1)
+get_global_offset(dimension::Integer = 1) = 1
+const get_enqueued_local_size = get_local_size
+get_local_linear_id() = __local_linear() + 1
+get_global_linear_id() = get_global_id(1) + get_global_size(1) * (get_global_id(2) - 1 + get_global_size(2) * (get_global_id(3) - 1))
+
+const LOCAL_MEM_FENCE = UInt32(1)
+const GLOBAL_MEM_FENCE = UInt32(2)
+const CLK_LOCAL_MEM_FENCE = LOCAL_MEM_FENCE
+const CLK_GLOBAL_MEM_FENCE = GLOBAL_MEM_FENCE
+barrier(flags = 0) = __barrier()
+const work_group_barrier = barrier
+mem_fence(flags = 0) = __fence(:group)
+const read_mem_fence = mem_fence
+const write_mem_fence = mem_fence
+
+import CUDA: atomic_add!, atomic_sub!, atomic_and!, atomic_or!, atomic_xor!, atomic_min!, atomic_max!, atomic_xchg!, rsqrt
+import CUDA: atomic_cas! as atomic_cmpxchg!, mulhi as mul_hi
+import CUDA: atomic_inc!, atomic_dec!
+atomic_inc!(p::LLVMPtr{T}) where {T<:AtomicInteger} = atomic_add!(p, one(T))
+atomic_dec!(p::LLVMPtr{T}) where {T<:AtomicInteger} = atomic_sub!(p, one(T))
+
+import SpecialFunctions: erf, erfc, gamma as tgamma, lgamma
+mad(a::T, b::T, c::T) where {T<:IEEEFloat} = muladd(a, b, c)
+rint(x::IEEEFloat) = round(x)
+clz(x::BitInteger) = leading_zeros(x) % typeof(x)
+ctz(x::BitInteger) = trailing_zeros(x) % typeof(x)
+popcount(x::BitInteger) = count_ones(x) % typeof(x)
+
+const CLDeviceArray = DeviceArray
+const CLDeviceVector = DeviceVector
+const CLDeviceMatrix = DeviceMatrix
+const CLLocalArray = __local_array

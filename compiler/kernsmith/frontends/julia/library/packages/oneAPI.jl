@@ -1,0 +1,10 @@
+using SPIRVIntrinsics
+export LOCAL_MEM_FENCE, GLOBAL_MEM_FENCE, CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE
+
+const oneDeviceArray = DeviceArray
+const oneDeviceVector = DeviceVector
+const oneDeviceMatrix = DeviceMatrix
+const oneArray = HostHandle
+const oneVector = HostVector
+const oneMatrix = HostMatrix
+const oneLocalArray = __local_array

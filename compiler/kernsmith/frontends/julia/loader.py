@@ -1,0 +1,403 @@
+"""Reads the definitions of a file and of what it includes. Host code is skipped, never run."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from kernsmith import limits
+from kernsmith.diagnostics.model import CompileError, Finding
+from kernsmith.diagnostics.problems import LimitExceeded
+from kernsmith.diagnostics.source import Source
+from kernsmith.frontends.julia import errors, generated, macros, names
+from kernsmith.frontends.julia.datatypes import Declaration, declaration_of
+from kernsmith.frontends.julia.definitions import (
+    Definition,
+    assigned_names,
+    is_definition,
+    read_definition,
+    variable_name,
+)
+from kernsmith.frontends.julia.evaluation import evaluate
+from kernsmith.frontends.julia.lowering.scopes import ASSIGNMENTS, clauses
+from kernsmith.frontends.julia.objects import (
+    Absent,
+    Constant,
+    Function,
+    Holder,
+    HostVariable,
+    Import,
+    Place,
+    Scope,
+    Unreadable,
+    methods_of,
+)
+from kernsmith.frontends.julia.structs import SourceType
+from kernsmith.frontends.julia.syntax.parser import parse
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.world import World
+from kernsmith.inference.facts import static_value
+from kernsmith.ir.nodes import Const
+from kernsmith.ir.types import I64
+
+_TRANSPARENT = frozenset(
+    "@inline @noinline @propagate_inbounds @assume_effects @constprop @pure @__doc__ @doc @static "
+    "@inbounds @fastmath @views @generated @kernel @kwdef".split()
+)
+_REWRITING = frozenset({"@inbounds", "@fastmath", "@views"})
+_HOST_SCOPES = frozenset({"let", "for", "while", "try", "do", "->"})
+
+
+@dataclass(frozen=True)
+class Defined:
+    """A function definition that was met. `path` names the host functions around it."""
+
+    definition: Definition
+    place: Place
+    path: tuple[str, ...]
+    is_conditional: bool
+
+
+@dataclass(frozen=True)
+class _Setting:
+    place: Place
+    path: tuple[str, ...] = ()
+    is_conditional: bool = False
+    markers: tuple[tuple[str, Node], ...] = ()  # the macros around this statement
+
+
+class Loader:
+    def __init__(self, world: World, files: Mapping[str, Source]) -> None:
+        self.world = world
+        self.files = files
+        self.defined: list[Defined] = []
+        self.launches: list[tuple[Node, Place]] = []
+        self.warnings: list[Finding] = []
+        self.loaded: dict[str, Scope] = {}
+        self._including: list[str] = []
+        self._attached = self._generated = 0
+        self._unreadable: list[tuple[Node, Place, str]] = []
+        self._host_code: list[tuple[Node, _Setting]] = []
+
+    def load(self, path: str, module: Scope, *, is_conditional: bool = False) -> None:
+        if len(self._including) >= limits.INCLUDE_DEPTH:
+            raise CompileError(LimitExceeded("the depth of `include`", limits.INCLUDE_DEPTH))
+        self.loaded[path] = module
+        self._including.append(path)
+        self._statement(parse(self.files[path]), _Setting(Place(module, self.files[path]), (), is_conditional))
+        self._including.pop()
+
+    def attach_methods(self) -> None:
+        """Done last, because what a definition extends may be declared after it, in another file."""
+        for defined in self.defined[self._attached :]:
+            if holder := self.holder_of(defined.definition.callee, defined.place):
+                methods = methods_of(defined.definition, defined.place, is_conditional=defined.is_conditional)
+                self.world.add_methods(holder, methods)
+        self._attached = len(self.defined)
+        for callee, place, feature in self._unreadable:
+            if holder := self.holder_of(callee, place):
+                self.world.unreadable[holder] = feature
+        self._unreadable.clear()
+
+    def read_host_code(self, source: Source) -> None:
+        """Find the functions defined inside the host code of `source`."""
+        while self._host_code:
+            node, setting = self._host_code.pop()
+            if setting.place.source is source:
+                self._host_scope(node, setting)
+        self.attach_methods()
+
+    def holder_of(self, callee: Node | None, place: Place) -> Holder | None:
+        if callee is None:
+            return None
+        if callee.head == "::":
+            type = callee.args[-1]
+            return (
+                self.world.constructors
+                if (type.args[0] if type.args else type).name == "Type"
+                else self.world.callables
+            )
+        name = callee.args[0] if callee.head == "curly" else callee
+        found = names.aliased(names.resolve(name, place))
+        if isinstance(found, Constant):
+            try:
+                return declaration_of(static_value(evaluate(name, place)))
+            except CompileError:
+                return None
+        return found if isinstance(found, Function | Declaration) else None
+
+    def _statement(self, node: Node, at: _Setting) -> None:
+        head, scope = node.head, at.place.scope
+        if head in ("block", "doc", "global", "local", "return"):
+            for statement in node.args:
+                self._statement(statement, at)
+        elif head == "function" or (head == "=" and is_definition(node)):
+            self._function(node, at)
+        elif head in ("struct", "abstract"):
+            type = SourceType(node, at.place)
+            self._bind(type.name, type, at)
+            if any(marker == "@kwdef" for marker, _ in at.markers):
+                type.add_keyword_constructors()
+        elif head == "const" or head in ASSIGNMENTS:
+            self._assignment(node.args[0] if head == "const" else node, at, is_const=head == "const")
+        elif head in ("if", "elseif", "&&", "||"):
+            self._conditional(node, at)
+        elif head == "macrocall":
+            self._macro_call(node, at)
+        elif head == "module":
+            self._module(node, at)
+        elif head in ("using", "import"):
+            self._import(node, scope)
+        elif head == "export":
+            scope.exports.update(name.value for name in node.args if name.name)
+        elif head == "macro" and scope.name not in self.world.packages:
+            name = f"@{read_definition(node).name if len(node.args) == 2 else node.args[0].value}"
+            scope.bindings[name] = Unreadable(f"macros that a program defines, such as `{name}`,")
+        elif head == "primitive":
+            self._hide([part for part in node.args[0].walk() if part.name][:1], at, "`primitive type`")
+        elif head == "call" and node.args[0].name == "include":
+            self._include(node, at)
+        elif scope.module is scope and head in ("for", "let", "call") and any(map(generated.is_eval, node.walk())):
+            self._eval(node, at)
+        elif node.args and head not in ("quote", "macro"):
+            self._host_code.append((node, at))
+
+    def _host_expression(self, node: Node, at: _Setting) -> None:
+        if node.head == "macrocall":
+            self._macro_call(node, replace(at, markers=()))
+        elif node.args:
+            self._host_code.append((node, at))
+
+    def _bind(self, name: str, value: object, at: _Setting) -> None:
+        bindings = at.place.scope.bindings
+        is_ambiguous = at.is_conditional and name in bindings and not isinstance(bindings[name], Function)
+        bindings[name] = (
+            Unreadable(f"choosing between the conditional definitions of `{name}`") if is_ambiguous else value
+        )
+
+    def _hide(self, name_nodes: Sequence[Node], at: _Setting, feature: str) -> None:
+        at.place.scope.bindings.update({name.value: Unreadable(feature) for name in name_nodes if name.name})
+
+    def _function(self, node: Node, at: _Setting) -> None:
+        if len(node.args) == 1:
+            return self._declare(node.args[0], at.place)
+        definition = read_definition(node)
+        for marker, call in reversed(at.markers):
+            if marker == "@kernel":
+                definition = macros.as_kernel(definition, call.args[1:-1])
+            elif marker in _REWRITING:
+                definition = replace(definition, body=call.like("macrocall", call.args[0], definition.body))
+            elif marker in ("@generated", "@propagate_inbounds"):
+                definition = (
+                    replace(definition, is_generated=True)
+                    if marker == "@generated"
+                    else replace(definition, propagates_inbounds=True)
+                )
+        if definition.callee:
+            self._declare(definition.callee, at.place)
+            self.defined.append(Defined(definition, at.place, at.path, at.is_conditional))
+        return None if definition.is_portable_kernel else self._host_code.append((node, at))
+
+    def _declare(self, callee: Node, place: Place) -> None:
+        """A plain name is a new function, unless it is imported or is one of Base's types."""
+        if name := callee.name:
+            bound = place.scope.bindings.get(name)
+            is_type = bound is None and place.scope.module is place.scope and self._is_base_type(name)
+            if not is_type and (
+                bound is None or isinstance(bound, HostVariable) or (isinstance(bound, Import) and not bound.extends)
+            ):
+                place.scope.bindings[name] = Function(name, self.world.owner, bit=self.world.new_bit())
+
+    def _is_base_type(self, name: str) -> bool:
+        base = self.world.packages["Base"]
+        return name in base.exports and isinstance(base.bindings.get(name), Declaration)
+
+    def _assignment(self, node: Node, at: _Setting, *, is_const: bool) -> None:
+        node = node.args[0] if node.head == "global" else node
+        if is_definition(node):
+            return self._function(node, at)
+        if node.head not in ASSIGNMENTS:
+            return None
+        (target, value), scope = node.args, at.place.scope
+        if target.head == "curly":
+            target, value = target.args[0], value.like("where", value, *target.args[1:])
+            is_const = True
+        is_global = scope.module is scope
+        for name in assigned_names(target):
+            part = _part_for(name, target, value)
+            is_first = name.value not in scope.bindings and node.head == "="
+            if part and (is_const or (is_first and not is_global and not at.is_conditional)):
+                self._bind(name.value, Constant(name.value, part, at.place, is_captured=not is_const), at)
+            else:
+                fixable = at.place.site(node) if is_first and target is name and not at.markers else None
+                scope.bindings[name.value] = HostVariable(name.value, at.place.site(name), is_global, fixable)
+        return self._statement(value, at) if value.head in ASSIGNMENTS else self._host_expression(value, at)
+
+    def _conditional(self, node: Node, at: _Setting) -> None:
+        test, *arms = node.args
+        taken = macros.static_condition(test)
+        for arm, truth in zip(arms, (node.head != "||", False), strict=False):
+            if taken in (None, truth):
+                self._statement(arm, replace(at, is_conditional=at.is_conditional or taken is None))
+
+    def _macro_call(self, node: Node, at: _Setting) -> None:
+        callee, *args = node.args
+        macro = names.resolve(callee, at.place)
+        name = macro.name if isinstance(macro, macros.Macro) else None
+        if name in _TRANSPARENT and args:
+            return self._statement(args[-1], replace(at, markers=(*at.markers, (name, node))))
+        if name == "@eval":
+            return self._eval(node, at)
+        if name in macros.LAUNCHES and args and args[-1].head == "call":
+            self.launches.append((node, at.place))
+        if name == "@enum":
+            members = [part for arg in args for part in clauses(arg)]
+            return self._hide([part.args[0] if part.args else part for part in members], at, "`@enum`")
+        feature = f"definitions made through `{macros.last_name(callee)}`"
+        for arg in args:
+            self._mark_unreadable(arg, at, feature)
+        is_harmless = name or any(macros.last_name(callee) in exports for exports in names.real_exports().values())
+        if not is_harmless and at.place.scope.module is at.place.scope:
+            self._note_unread(node, at)
+        return self._host_code.append((node, at))
+
+    def _mark_unreadable(self, node: Node, at: _Setting, feature: str) -> None:
+        if node.head == "macrocall":
+            self._mark_unreadable(node.args[-1], at, feature)
+        elif node.head == "struct":
+            self._hide([part for part in node.args[1].walk() if part.name][:1], at, feature)
+        elif is_definition(node) and (callee := read_definition(node).callee):
+            self._declare(callee, at.place)
+            self._unreadable.append((callee, at.place, feature))
+
+    def _note_unread(self, node: Node, at: _Setting) -> None:
+        if site := at.place.site(node):
+            at.place.scope.module.unread.append(site)
+            self.world.sees_everything = False
+
+    def _eval(self, node: Node, at: _Setting) -> None:
+        code: list[Node] = []
+        try:
+            for statement in generated.evaluated_code(node, {}):
+                code.append(statement)
+                self._generated += 1
+                if self._generated > limits.GENERATED_DEFINITIONS:
+                    raise generated.NotLiteralError
+        except generated.NotLiteralError:
+            self._note_unread(node, at)
+            feature = "methods that this program's `@eval` defines"
+            for part in node.walk():
+                self._mark_unreadable(part, at, feature)
+                if part.head == "quote" and part.args[0].name:
+                    self._unreadable.append((part.args[0], at.place, feature))
+            return
+        for statement in code:
+            self._statement(statement, at)
+
+    def _module(self, node: Node, at: _Setting) -> None:
+        outer = at.place.scope
+        name = str(node.args[1].value)
+        module = outer.bindings[name] = Scope(name, self.world, outer)
+        if outer.parent is None:
+            self.world.modules.setdefault(name, module)
+        self._statement(node.args[2], replace(at, place=Place(module, at.place.source), markers=()))
+
+    def _import(self, node: Node, scope: Scope) -> None:
+        def parts(path: Node) -> list[str]:
+            return [str(part.value) for part in (path.args[0] if path.head == "as" else path).args]
+
+        for item in node.args:
+            prefix, paths = (parts(item.args[0]), item.args[1:]) if item.head == ":" else ([], [item])
+            for path in paths:
+                imported = Import(prefix + parts(path), scope, extends=node.head == "import")
+                self._supply(imported.path[0])
+                name = path.args[1].value if path.head == "as" else imported.path[-1]
+                if not isinstance(scope.bindings.get(name), Scope):
+                    scope.bindings[name] = imported
+                if node.head == "using" and not prefix:
+                    scope.used.append(imported)
+
+    def _supply(self, package: str) -> None:
+        """Load a package that the request's files hold, laid out as Julia's are."""
+        if package != "." and isinstance(self.world.package(package), Absent):
+            path = next((path for path in sorted(self.files) if f"/{path}".endswith(f"/src/{package}.jl")), None)
+            if path is None:
+                self.world.sees_everything = False
+            elif path not in self.loaded:
+                self.load(path, Scope("Main", self.world))
+
+    def _include(self, node: Node, at: _Setting) -> None:
+        module = at.place.scope.module
+        written = _literal_path(node.args[-1])
+        if written is None:
+            return self._note_unread(node, at)
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(at.place.source.name), written))
+        if path not in self.files:
+            module.missing_files.append((path, at.place.site(node)))
+            self.warnings.append((errors.SkippedInclude(path), at.place.site(node)))
+            self.world.sees_everything = False
+        elif path not in self._including and self.loaded.get(path) is not module:
+            self.load(path, module, is_conditional=at.is_conditional)
+        return None
+
+    def _host_scope(self, node: Node, at: _Setting) -> None:
+        """Each of these is a scope of its own, in which a kernel may be defined."""
+        at = replace(at, markers=())
+        if node.head not in _HOST_SCOPES and node.head != "macrocall" and not is_definition(node):
+            for arg in node.args if node.head != "quote" else ():
+                self._host_expression(arg, at)
+            return
+        scope = Scope(at.place.scope.name, self.world, at.place.scope, is_module=False)
+        inner = _Setting(Place(scope, at.place.source), at.path)
+        unknown: list[str] = []
+        statements = [arg for arg in node.args if node.head != "macrocall" or arg.head != "=" or is_definition(arg)]
+        if is_definition(node):
+            definition = read_definition(node)
+            unknown = [
+                name.value for f in (*definition.formals, *definition.keywords) for name in assigned_names(f.target)
+            ]
+            unknown += map(variable_name, definition.variables)
+            inner, statements = (
+                replace(inner, path=(*at.path, definition.name) if definition.callee else at.path),
+                [definition.body],
+            )
+        elif node.head == "for":
+            unknown = [name.value for header in clauses(node.args[0]) for name in assigned_names(header.args[0])]
+            statements = statements[1:]
+        scope.bindings.update({name: HostVariable(name, None, is_global=False) for name in unknown})
+        for statement in statements:
+            self._statement(statement, inner)
+        # Assigning an enclosing function's variable changes it there too.
+        for name in [name for name, bound in scope.bindings.items() if isinstance(bound, Constant | HostVariable)]:
+            outer = at.place.scope
+            while node.head != "let" and name not in unknown and outer.module is not outer and outer.parent:
+                if isinstance(outer.bindings.get(name), Constant | HostVariable):
+                    outer.bindings[name] = scope.bindings[name] = HostVariable(name, None, is_global=False)
+                outer = outer.parent
+
+
+def _part_for(name: Node, target: Node, value: Node) -> Node | None:
+    """The expression that `target = value` gives to one of its names."""
+    if target is name:
+        return value
+    if target.head == "::" and target.args[0] is name:
+        return macros.library_call(value, "__as", target.args[1], value)
+    if target.head == "tuple" and name in target.args:
+        return macros.library_call(
+            value, "__unpack", value, macros.literal(value, Const(I64, target.args.index(name) + 1))
+        )
+    return None
+
+
+def _literal_path(node: Node) -> str | None:
+    if node.head == "text":
+        return str(node.value)
+    if node.head == "macrocall" and node.args[0].name == "@__DIR__":
+        return "."
+    parts = (
+        [_literal_path(arg) for arg in node.args[1:]]
+        if node.head == "call" and node.args[0].name == "joinpath"
+        else [None]
+    )
+    return None if None in parts or not parts else posixpath.join(*map(str, parts))

@@ -1,0 +1,1 @@
+"""Lowers one function, with its macros expanded, to untyped IR."""

@@ -1,0 +1,106 @@
+"""Assignment in all its forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kernsmith.diagnostics.problems import InvalidSyntax, Unsupported
+from kernsmith.frontends.julia import errors
+from kernsmith.frontends.julia.datatypes import Symbol
+from kernsmith.frontends.julia.definitions import is_definition
+from kernsmith.frontends.julia.lowering.closures import closure
+from kernsmith.frontends.julia.lowering.context import Lowering, Rule, constant
+from kernsmith.frontends.julia.lowering.expressions import indices
+from kernsmith.frontends.julia.lowering.scopes import ASSIGNMENTS
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.ir.nodes import NO_VALUE, Value
+
+Getter = Callable[[], Value]
+Setter = Callable[[Value], object]
+
+
+def _place(f: Lowering, target: Node) -> tuple[Getter, Setter]:
+    """Evaluate the array, indices or struct of `target` once; give ways to read and write it."""
+    if target.head == "ref":
+        array = f.value(target.args[0])
+        values, spread = indices(f, target, array, 1)
+        return (
+            lambda: f.call("getindex", target, array, *values, spread=spread),
+            lambda value: f.call("setindex!", target, array, value, *values, spread=[n + 1 for n in spread]),
+        )
+    if target.head == "." and target.args[1].head == "quote" and (name := target.args[1].args[0].name):
+        subject, field = f.value(target.args[0]), constant(Symbol(name))
+        return lambda: f.call("getproperty", target, subject, field), lambda value: f.call(
+            "setproperty!", target, subject, field, value
+        )
+    return lambda: f.value(target), lambda value: _bind(f, target, value)
+
+
+def assign(f: Lowering, target: Node, value: Value) -> None:
+    _place(f, target)[1](value)
+
+
+def _bind(f: Lowering, target: Node, value: Value) -> None:
+    if local := f.locals.get(target.value) if target.name else None:
+        f.write(local, value, target)
+    elif target.name:
+        f.report(errors.NonConstantGlobal(target.value, None, None), target)
+    elif target.head == "::" and len(target.args) == 2:
+        assign(f, target.args[0], f.call("__as", target, f.value(target.args[1]), value))
+    elif target.head == "tuple":
+        _destructure(f, target, value)
+    else:
+        f.report(InvalidSyntax("this cannot be assigned to"), target)
+
+
+def _destructure(f: Lowering, targets: Node, value: Value) -> None:
+    if targets.args and targets.args[0].head == "parameters":
+        for target in targets.args[0].args:
+            name = (target.args[0] if target.args else target).value
+            assign(f, target, f.call("getproperty", target, value, constant(Symbol(name))))
+        return
+    for position, target in enumerate(targets.args, 1):
+        if target.head != "...":
+            assign(f, target, f.call("__unpack", targets, value, constant(position)))
+        elif position == len(targets.args):
+            assign(f, target.args[0], f.call("__unpack_rest", targets, value, constant(position)))
+        else:
+            f.report(Unsupported("`...` before the last name of a destructuring"), target)
+
+
+def _assignment(f: Lowering, node: Node) -> Value:
+    if is_definition(node):
+        return closure(f, node)
+    target, source = node.args
+    value = f.value(source)
+    assign(f, target, value)
+    return value
+
+
+def _update(f: Lowering, node: Node) -> Value:
+    target, source = node.args
+    get, put = _place(f, target)
+    operator = node.like("library", value=node.value) if node.value else node.like("name", value=node.head[:-1])
+    value = f.apply(f.value(operator), [get(), f.value(source)], node)
+    put(value)
+    return value
+
+
+def _declaration(f: Lowering, node: Node) -> Value:
+    value: Value = NO_VALUE
+    for item in node.args:
+        value = f.value(item) if item.head in ASSIGNMENTS or item.head == "function" else NO_VALUE
+    return value
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(ASSIGNMENTS, _update),
+    **{
+        f".{head}": lambda f, node: f.report(Unsupported("in-place broadcasts such as `.=`"), node)
+        for head in ASSIGNMENTS
+    },
+    "=": _assignment,
+    "local": _declaration,
+    "global": _declaration,
+    "const": lambda f, node: f.report(InvalidSyntax("`const` is not allowed on a local variable"), node),
+}

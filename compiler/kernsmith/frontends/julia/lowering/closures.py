@@ -1,0 +1,84 @@
+"""Anonymous and local functions, and generators. Each becomes a struct of what it captures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from kernsmith.diagnostics.problems import Unsupported
+from kernsmith.frontends.julia import errors
+from kernsmith.frontends.julia.datatypes import ANY, FUNCTION, Declaration, Parameter
+from kernsmith.frontends.julia.definitions import read_definition
+from kernsmith.frontends.julia.lowering.context import Lowering, Rule, constant
+from kernsmith.frontends.julia.lowering.scopes import free_uses
+from kernsmith.frontends.julia.macros import library_call
+from kernsmith.frontends.julia.objects import methods_of
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Value
+from kernsmith.ir.types import Owner
+
+
+class ClosureType(Declaration):
+    def __init__(self, name: str, owner: Owner | None, captured: Sequence[str]) -> None:
+        super().__init__(name, owner, FUNCTION)
+        self.captured = captured
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def fields(self, params: Sequence[Parameter]) -> Mapping[str, Parameter]:
+        return dict.fromkeys(self.captured, ANY)
+
+
+def closure(f: Lowering, node: Node) -> Value:
+    if len(node.args) == 1:
+        return f.report(Unsupported("a local function with no methods"), node)
+    callee = read_definition(node).callee
+    local = f.locals.get(callee.value) if callee and callee.name else None
+    if callee and (local is None or node not in local.definitions):
+        return f.report(Unsupported("adding a method to an outer function from inside a kernel"), node)
+    if local and node is not local.definitions[0]:
+        return f.read(local, node)  # Julia gives a local function all its methods at once
+
+    nodes = local.definitions if local else [node]
+    used = dict.fromkeys(use.node.value for part in nodes for use in free_uses(part) if use.in_closure)
+    captured = [f.locals[name] for name in used if name in f.locals]
+    name = local.name if local else f"closure at {':'.join(map(str, f.place.source.position(node.start)))}"
+    type = ClosureType(name, f.place.world.owner, [variable.name for variable in captured])
+    captures = [(variable.name, variable.is_boxed, variable.type) for variable in captured]
+    for part in nodes:
+        type.methods += methods_of(read_definition(part), f.place, captures=captures, constructs=f.constructs)
+    for variable in captured:
+        if variable.boxed_by:
+            kind = errors.RefusedBoxedCapture if f.place.world.strict else errors.BoxedCapture
+            f.emit(oc.REPORT, (), node, kind(variable.name, f.place.site(variable.boxed_by)))
+    value = f.call("__closure", node, constant(type), *map(f.held, captured))
+    if local:
+        f.write(local, value, node)
+    return value
+
+
+def _generator(f: Lowering, node: Node) -> Value:
+    body, *loops = node.args
+    test = loops[0].args[0] if loops[0].head == "filter" else None
+    loops = list(loops[0].args[1:]) if test else loops
+    if len(loops) > 1:
+        return f.report(Unsupported("a generator with several loops"), node)
+    target, items = loops[0].args
+    formals = target.like("tuple", target)
+    if test:
+        items = library_call(node, "Filter", test.like("->", formals, test), items)
+    return f.value(library_call(node, "Generator", body.like("->", formals, body), items))
+
+
+def _do(f: Lowering, node: Node) -> Value:
+    call, function = node.args
+    if call.head != "call":
+        return f.report(
+            call.value if call.head == "problem" else Unsupported("`do` after anything but a plain call"), node
+        )
+    leading = 1 + (len(call.args) > 1 and call.args[1].head == "parameters")
+    return f.value(call.like("call", *call.args[:leading], function, *call.args[leading:]))
+
+
+RULES: dict[str, Rule] = {"->": closure, "function": closure, "generator": _generator, "do": _do}

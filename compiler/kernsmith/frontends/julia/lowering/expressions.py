@@ -1,0 +1,243 @@
+"""Names, literals, calls, indexing and types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import Allocation, HostOnly, InvalidSyntax, Unsupported
+from kernsmith.frontends.julia import errors, names
+from kernsmith.frontends.julia.datatypes import Symbol
+from kernsmith.frontends.julia.definitions import variable_name
+from kernsmith.frontends.julia.evaluation import evaluate_type
+from kernsmith.frontends.julia.lowering.context import Lowering, Rule, constant
+from kernsmith.frontends.julia.lowering.scopes import free_uses
+from kernsmith.frontends.julia.macros import last_name
+from kernsmith.frontends.julia.objects import Scope
+from kernsmith.frontends.julia.syntax import operators
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import NO_VALUE, Const, Value
+from kernsmith.ir.types import I64, U32
+
+
+def _name(f: Lowering, node: Node) -> Value:
+    name = node.value
+    if local := f.locals.get(name) if node.head == "name" else None:
+        return f.read(local, node)
+    if name in ("end", "begin") and f.indexed:
+        array, axis = f.indexed[-1]
+        if axis == 0:
+            return f.report(Unsupported(f"`{name}` in an index after `...`"), node)
+        return f.call("lastindex" if name == "end" else "firstindex", node, array, *([constant(axis)] if axis else []))
+    return f.global_value(names.resolve(node, f.place), node)
+
+
+def _member(f: Lowering, node: Node) -> Value:
+    subject, member = node.args
+    if member.head == "tuple":
+        return _broadcast(f, node, subject, member.args)
+    if member.args[0].name is None:
+        return f.report(Unsupported("this form of field access"), node)
+    if f.is_global(subject):
+        found = names.resolve(node, f.place)
+        if found is not None or isinstance(names.aliased(names.resolve(subject, f.place)), Scope):
+            return f.global_value(found, node)
+        if subject.name and names.resolve(subject, f.place) is None:
+            return f.global_value(None, node)
+    return f.call("getproperty", node, f.value(subject), constant(Symbol(member.args[0].value)))
+
+
+def arguments(f: Lowering, nodes: Sequence[Node], before: int = 0) -> tuple[list[Value], list[int]]:
+    """The values, and the positions (after `before` others) of those to splice."""
+    values = [f.call("__splat", node, f.value(node.args[0])) if node.head == "..." else f.value(node) for node in nodes]
+    return values, [before + position for position, node in enumerate(nodes) if node.head == "..."]
+
+
+def _call(f: Lowering, node: Node) -> Value:
+    callee, *args = node.args
+    if operators.is_dotted(callee.name):
+        return _broadcast(f, node, callee.like("name", value=operators.undotted(callee.value)), args)
+    if f.constructs and (callee.args[0] if callee.head == "curly" else callee).name == "new":
+        return _new(f, node, callee, args)
+    if f.means(callee, "throw") or f.means(callee, "error"):
+        thrown = last_name(args[0].args[0]) if args and args[0].head == "call" else ""
+        f.end(
+            oc.FAULT,
+            node,
+            attr=oc.Fault(
+                "out-of-bounds" if thrown == "BoundsError" else "kernel-exception", "an exception was thrown"
+            ),
+        )
+        return NO_VALUE
+    if callee.name == "^" and len(args) == 2 and args[1].head == "literal" and args[1].value.type is I64:
+        power = f.call("Val", node, args[1].value)
+        return f.call("literal_pow", node, f.value(callee), f.value(args[0]), power)
+
+    function = f.value(callee)
+    positional = [arg for arg in args if arg.head not in ("kw", "parameters")]
+    if len(positional) == len(args):
+        values, spread = arguments(f, args)
+        return f.apply(function, values, node, spread)
+    values, spread = arguments(f, positional, 2)
+    keywords = [arg for arg in args if arg.head == "kw"] + [
+        kw for arg in args if arg.head == "parameters" for kw in arg.args
+    ]
+    return f.call("__keyword_call", node, _named_tuple(f, node, keywords), function, *values, spread=spread)
+
+
+def _new(f: Lowering, node: Node, callee: Node, args: Sequence[Node]) -> Value:
+    assert f.constructs
+    type: Value = constant(f.constructs.value)
+    if callee.head == "curly":
+        params, spread = arguments(f, callee.args[1:], 1)
+        type = f.call("__apply_type", node, type, *params, spread=spread)
+    values, spread = arguments(f, args, 1)
+    return f.call("__new", node, type, *values, spread=spread)
+
+
+def _broadcast(f: Lowering, node: Node, function: Node, args: Sequence[Node]) -> Value:
+    """Over tuples and scalars, a chain of dots gives the same values one step at a time."""
+    if any(arg.head in ("kw", "parameters") for arg in args):
+        return f.report(Unsupported("keyword arguments in a broadcast"), node)
+    if function.name == "^" and len(args) == 2 and args[1].head == "literal" and args[1].value.type is I64:
+        power = f.call("Val", node, args[1].value)
+        return f.call(
+            "broadcast",
+            node,
+            f.value(node.like("library", value="literal_pow")),
+            f.value(function),
+            f.value(args[0]),
+            power,
+        )
+    callee = f.value(function)
+    values, spread = arguments(f, args, 1)
+    return f.call("broadcast", node, callee, *values, spread=spread)
+
+
+def indices(f: Lowering, node: Node, array: Value, before: int) -> tuple[list[Value], list[int]]:
+    values: list[Value] = []
+    spread: list[int] = []
+    for axis, index in enumerate(node.args[1:], 1):
+        f.indexed.append((array, 0 if spread else axis if len(node.args) > 2 else None))
+        value, is_spread = arguments(f, [index], before + len(values))
+        f.indexed.pop()
+        values += value
+        spread += is_spread
+    return values, spread
+
+
+def _ref(f: Lowering, node: Node) -> Value:
+    array = f.value(node.args[0])
+    values, spread = indices(f, node, array, 1)
+    return f.call(node.value or "getindex", node, array, *values, spread=spread)
+
+
+def _tuple(f: Lowering, node: Node) -> Value:
+    if any(item.head in ("=", "parameters") for item in node.args):
+        return _named_tuple(
+            f, node, [part for item in node.args for part in (item.args if item.head == "parameters" else [item])]
+        )
+    values, spread = arguments(f, node.args)
+    return f.call("__tuple", node, *values, spread=spread)
+
+
+def _named_tuple(f: Lowering, node: Node, items: Sequence[Node]) -> Value:
+    parts = []
+    for item in items:
+        name = item.args[0] if item.head in ("=", "kw") else item
+        if item.head == "...":
+            parts.append(f.call("__as_named_tuple", item, f.value(item.args[0])))
+        elif name.head in ("name", "."):
+            symbols = f.call("__tuple", item, constant(Symbol(last_name(name))))
+            parts.append(f.call("__named_tuple", item, symbols, f.value(item if name is item else item.args[1])))
+        else:
+            return f.report(Unsupported("this way of naming a field or keyword"), item)
+    return f.call("__merge", node, *parts)
+
+
+def _curly(f: Lowering, node: Node) -> Value:
+    if any(param.head in ("<:", ">:") and len(param.args) == 1 for param in node.args):
+        return _quantified(f, node)
+    values, spread = arguments(f, node.args)
+    return f.call("__apply_type", node, *values, spread=spread)
+
+
+def _quantified(f: Lowering, node: Node) -> Value:
+    own = set(map(variable_name, node.args[1:])) if node.head == "where" else set()
+    if any(use.node.value in f.locals and use.node.value not in own for use in free_uses(node)):
+        return f.report(Unsupported("a `where` or `<:` type that mentions a local variable"), node)
+    try:
+        return constant(evaluate_type(node, f.place, {}))
+    except CompileError as error:
+        return f.report(error.problem, node)
+
+
+def _relation(f: Lowering, node: Node) -> Value:
+    values, spread = arguments(f, node.args)
+    return f.call(node.head, node, *values, spread=spread)
+
+
+def _annotated(f: Lowering, node: Node) -> Value:
+    if len(node.args) == 1:
+        return f.report(InvalidSyntax("`::` needs a value on its left here"), node)
+    return f.call("typeassert", node, *map(f.value, node.args))
+
+
+def _quote(f: Lowering, node: Node) -> Value:
+    name = node.args[0].name
+    return constant(Symbol(name)) if name else f.report(HostOnly("quoted code exists only on the host"), node)
+
+
+def _problem(f: Lowering, node: Node) -> Value:
+    if node.value.code != "invalid-argument":
+        f.unknown_macro = node.value, node
+    return f.report(node.value, node)
+
+
+def _fault(f: Lowering, node: Node) -> Value:
+    f.end(oc.FAULT, node, attr=oc.Fault("kernel-exception", node.value))
+    return NO_VALUE
+
+
+def _reports(problem: Allocation | Unsupported | InvalidSyntax | HostOnly | errors.HeapArray) -> Rule:
+    return lambda f, node: f.report(problem, node)
+
+
+def _typed_array(f: Lowering, node: Node) -> Value:
+    """`T[a b]` allocates if `T` is a type; packages give the syntax other meanings."""
+    return f.call("__typed_literal", node, f.value(node.args[0]))
+
+
+_ARRAY_HEADS = ("vect", "hcat", "vcat", "ncat", "comprehension")
+RULES: dict[str, Rule] = {
+    "name": _name,
+    "library": _name,
+    "literal": lambda f, node: node.value,
+    "text": lambda f, node: constant(node.value),
+    "char": lambda f, node: f.call("Char", node, Const(U32, ord(node.value[0]))),
+    "quote": _quote,
+    ".": _member,
+    "call": _call,
+    "ref": _ref,
+    "tuple": _tuple,
+    "curly": _curly,
+    "where": _quantified,
+    "<:": _relation,
+    ">:": _relation,
+    "::": _annotated,
+    "'": lambda f, node: f.call("adjoint", node, f.value(node.args[0])),
+    "problem": _problem,
+    "fault": _fault,
+    "boundscheck": lambda f, node: f.emit(oc.CHECKS_BOUNDS, (), node),
+    "bigint": _reports(Unsupported("integers wider than 64 bits")),
+    "string": _reports(
+        Allocation(
+            "building a string allocates, and a kernel has no heap", "`@print` and `@cuprintln` interpolate without one"
+        )
+    ),
+    "try": _reports(HostOnly("a device cannot catch exceptions, so `try` works only on the host")),
+    "...": _reports(InvalidSyntax("`...` goes only on an argument of a call or in a tuple")),
+    **dict.fromkeys(_ARRAY_HEADS, _reports(errors.HeapArray())),
+    **{f"typed_{head}": _typed_array for head in _ARRAY_HEADS},
+}

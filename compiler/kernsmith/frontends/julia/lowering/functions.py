@@ -1,0 +1,112 @@
+"""Whole methods and constants: their parameters, captures and keywords, then the body."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kernsmith.diagnostics.problems import InvalidArgument
+from kernsmith.frontends.julia import macros
+from kernsmith.frontends.julia.datatypes import Symbol
+from kernsmith.frontends.julia.definitions import Formal, assigned_names, is_definition, variable_name
+from kernsmith.frontends.julia.lowering import assignments, closures, control, expressions
+from kernsmith.frontends.julia.lowering.context import UNSET, Lowering, constant
+from kernsmith.frontends.julia.objects import Constant, Method, Place
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.inference.language import Template
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Param, Value
+from kernsmith.ir.types import POISON
+
+_RULES = expressions.RULES | assignments.RULES | control.RULES | closures.RULES
+
+
+class _Unplaced(Place):
+    """For code that we wrote on the user's behalf: its problems show at the call."""
+
+    def site(self, node: Node) -> None:
+        return None
+
+
+def _start(name: str, params: list[Param], place: Place, body: Node) -> tuple[Lowering, Node]:
+    f = Lowering(name, params, place, _RULES)
+    body = macros.expand(body, place)
+    f.has_closures = any(node.head == "generator" or is_definition(node) for node in body.walk() if node.args)
+    return f, body
+
+
+def lower_constant(binding: Constant) -> Template:
+    f, body = _start(binding.name, [Param(POISON)], binding.place, binding.node)
+    with f.scope([body]):
+        control.tail(f, body)
+    return Template(f.finish(), is_library=binding.owner is None)
+
+
+def lower_method(method: Method, *, has_keywords: bool) -> Template:
+    """With keywords, the call is `keyword_call(keywords, callee, args...)`."""
+    definition = method.definition
+    formals = definition.formals[: method.count]
+    keywords, callee = Param(POISON, "keywords"), Param(POISON, "self")
+    args = [Param(POISON, formal.name or "") for formal in formals]
+    params = [*([Param(POISON), keywords] if has_keywords else []), callee, *args]
+    place = _Unplaced(method.place.scope, method.place.source) if method.is_implicit else method.place
+    f, body = _start(definition.name, params, place, definition.body)
+    f.constructs = method.constructs
+    f.unchecked = None if definition.propagates_inbounds else False
+    node = definition.node
+
+    captures: list[Value] = []
+    for position, (name, is_boxed, type) in enumerate(method.captures or (), 1):
+        captures.append(f.call("getfield", node, callee, constant(position)))
+        local = f.bind(name, captures[-1])
+        local.is_boxed, local.type, local.may_be_unset = is_boxed, type, True
+    outer = dict(f.locals)
+    own = definition.callee
+    if own and (own.head == "::" or method.captures is not None):
+        for name_node in assigned_names(own):
+            f.bind(name_node.value, callee)
+    for position, variable in enumerate(definition.variables):
+        f.bind(variable_name(variable), f.emit(oc.BOUND, (), variable, position))
+    for formal, arg in zip(formals, args, strict=True):
+        for name_node in assigned_names(formal.target):
+            f.bind(name_node.value, UNSET)
+        if formal.target:
+            assignments.assign(f, formal.target, arg)
+
+    if len(formals) < len(definition.formals):
+        default = definition.formals[len(formals)].default
+        assert default
+        operands = [callee, *args, f.value(macros.expand(default, place))]
+        f.unchecked = None
+        result = (
+            f.call("__keyword_call", node, keywords, *operands) if has_keywords else f.apply(callee, operands[1:], node)
+        )
+        f.end(oc.RETURN, node, result)
+    else:
+        _bind_keywords(f, definition.keywords, keywords if has_keywords else None, node)
+        given = {name: f.held(local) for name, local in f.locals.items() if outer.get(name) is not local}
+        f.returns = definition.returns
+        with f.scope([body], given):
+            control.tail(f, body)
+    return Template(f.finish(captures), place.world.owner is None or method.is_implicit, method.has_rest)
+
+
+def _bind_keywords(f: Lowering, formals: Sequence[Formal], given: Value | None, node: Node) -> None:
+    if not formals:
+        return
+    given = given or f.call("__merge", node)
+    symbols = [constant(Symbol(formal.name or "")) for formal in formals if not formal.is_rest]
+    for formal, symbol in zip(formals, symbols, strict=False):
+        present, absent, done = f.builder.new_block(), f.builder.new_block(), f.builder.new_block(POISON)
+        f.builder.branch(f.call("__has_field", formal.node, given, symbol), present, absent)
+        f.builder.block = present
+        value = f.call("getfield", formal.node, given, symbol)
+        f.go_to(done, f.call("typeassert", formal.node, value, f.value(formal.type)) if formal.type else value)
+        f.builder.block = absent
+        missing = formal.node.like(
+            "problem", value=InvalidArgument(f"the keyword `{formal.name}` has no default, and a call leaves it out")
+        )
+        f.go_to(done, f.value(macros.expand(formal.default or missing, f.place)))
+        f.builder.block = done
+        f.bind(formal.name or "", done.params[0])
+    if formals[-1].is_rest:
+        f.bind(formals[-1].name or "", f.call("__without_fields", node, given, f.call("__tuple", node, *symbols)))

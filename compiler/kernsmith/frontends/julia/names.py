@@ -1,0 +1,177 @@
+"""Resolves global names, and says what is known of one that cannot be found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.problems import HostOnly, Unsupported
+from kernsmith.frontends.julia import errors
+from kernsmith.frontends.julia.objects import Absent, Constant, Import, Place, Scope, Unreadable
+from kernsmith.frontends.julia.syntax.tree import Node
+
+# People paste kernels without their `using` lines, so these are visible everywhere, last of all.
+FALLBACK_PACKAGES = ("KernelAbstractions", "CUDA", "OpenCL", "oneAPI", "AMDGPU", "Metal", "Kernsmith")
+_HOST_ONLY = frozenset(
+    "print println printstyled show display @show @info @warn @error @debug open close read readline write flush "
+    "sleep time time_ns @time @elapsed run exit eval @eval include @async @spawn wait fetch string repr".split()
+)
+
+
+def read_table(name: str) -> dict[str, list[str]]:
+    lines = (files("kernsmith.frontends.julia") / "names" / name).read_text("utf-8").splitlines()
+    return {key: values for key, *values in map(str.split, lines)}
+
+
+@cache
+def real_exports() -> dict[str, frozenset[str]]:
+    """What Julia's own modules and the GPU packages export, whether or not we have it."""
+    return {
+        module: frozenset(names) for module, names in (read_table("julia.txt") | read_table("packages.txt")).items()
+    }
+
+
+def lookup(scope: Scope, name: str) -> object | None:
+    """What an unqualified name stands for."""
+    world = scope.world
+    if name in world.given:
+        return world.given[name]
+    while name not in scope.bindings and scope.module is not scope:
+        assert scope.parent
+        scope = scope.parent
+    if (found := _visible(scope, name, ())) is not None or world.owner is None:
+        return found
+    if any(isinstance(module, Scope) and name in module.exports for module in _used(scope)):
+        return None
+    return _exported(name, [world.packages[package] for package in FALLBACK_PACKAGES], ()) or world.packages.get(name)
+
+
+def _visible(module: Scope, name: str, visiting: tuple[object, ...]) -> object | None:
+    if (module, name) in visiting:
+        return None
+    visiting = (*visiting, (module, name))
+    found = module.bindings.get(name)
+    if isinstance(found, Import):
+        return _follow(found, visiting) or Unreadable(f"`{'.'.join(found.path)}`")
+    if found is not None:
+        return found
+    base = module.world.packages["Base"]
+    if module.owner is None:
+        return _exported(name, _used(module), visiting) or base.bindings.get(name)
+    return module if name == module.name else _exported(name, [*_used(module), base], visiting)
+
+
+def _used(module: Scope) -> Iterator[object]:
+    return (_follow(used, ()) for used in module.used)
+
+
+def _exported(name: str, modules: Iterable[object], visiting: tuple[object, ...]) -> object | None:
+    offers = (
+        _visible(module, name, visiting) for module in modules if isinstance(module, Scope) and name in module.exports
+    )
+    return next((offer for offer in offers if offer is not None), None)
+
+
+def _follow(imported: Import, visiting: tuple[object, ...]) -> object | None:
+    """A path starts at a package, or with dots at an enclosing module."""
+    path: Sequence[str] = imported.path
+    module = imported.scope.module
+    if path[0] != ".":
+        found: object | None = module.world.package(path[0])
+        path = path[1:]
+    else:
+        while path[1] == ".":
+            module, path = module.parent.module if module.parent else module, path[1:]
+        found = module.bindings.get(path[1])
+        if found is None or (isinstance(found, Import) and found.path == imported.path):
+            found = module if module.name == path[1] else module.world.package(path[1])
+        elif isinstance(found, Import):
+            found = _visible(module, path[1], visiting)
+        path = path[2:]
+    for name in path:
+        found = (
+            _visible(found, name, visiting)
+            if isinstance(found, Scope)
+            else found
+            if isinstance(found, Absent)
+            else None
+        )
+    return found
+
+
+def resolve(node: Node, place: Place) -> object | None:
+    """What a global name, or a member of a module, stands for. None if it is undefined or `node` is neither."""
+    if node.head == "name":
+        return lookup(place.scope, node.value)
+    if node.head == "library":
+        return place.world.packages["Base"].bindings[node.value]
+    if node.head == "quote" and node.parenthesised is None:
+        return None
+    if (
+        node.head != "."
+        or len(node.args) != 2
+        or node.args[1].head != "quote"
+        or (name := node.args[1].args[0].name) is None
+    ):
+        return None
+    module = aliased(resolve(node.args[0], place))
+    if not isinstance(module, Scope):
+        return module if isinstance(module, Absent | Unreadable) else None
+    if module.owner is not None:
+        return lookup(module, name)
+    # What a package holds unexported changes between versions, so we never call such a name undefined.
+    is_ours = name.startswith("__") and not name.endswith("__") and place.world.owner is not None
+    return (None if is_ours else _visible(module, name, ())) or Unreadable(f"`{module.name}.{name}`")
+
+
+def aliased(found: object | None) -> object | None:
+    """Sees through `const KA = KernelAbstractions`."""
+    seen = []
+    while isinstance(found, Constant) and found.node.head in ("name", ".") and found not in seen:
+        seen.append(found)
+        found.is_being_evaluated, was = True, found.is_being_evaluated
+        target = None if was else resolve(found.node, found.place)
+        found.is_being_evaluated = was
+        if target is None:
+            break
+        found = target
+    return found
+
+
+def why_missing(node: Node, place: Place, local_names: Iterable[str] = ()) -> Problem:
+    """Only a name that can exist nowhere is the user's mistake."""
+    scope, is_qualifier = place.scope, False
+    while node.head == "." and resolve(node.args[0], place) is None:
+        node, is_qualifier = node.args[0], True
+    if node.head == "." and isinstance(module := aliased(resolve(node.args[0], place)), Scope):
+        scope, node = module, node.args[1].args[0]
+    name, module = str(node.value), scope.module
+    if name in _HOST_ONLY:
+        return HostOnly(f"`{name}` works only on the host", "to print from a kernel, use `@print` or `@cuprintln`")
+    if home := next((package for package, names in real_exports().items() if name in names), None):
+        return Unsupported(f"{home}'s `{name}`")
+
+    similar = _similar(name, scope, local_names)
+    absent = [used.package for used in _used(module) if isinstance(used, Absent)]
+    if absent:
+        return errors.UnresolvedName(name, similar, " or ".join(f"`{package}`" for package in dict.fromkeys(absent)))
+    if module.missing_files:
+        path, site = module.missing_files[0]
+        return errors.NotIncluded(path, name, site)
+    if module.unread:
+        return Unsupported(f"finding `{name}` among the names that `{module.unread[0].excerpt}` may define")
+    if is_qualifier and name[:1].isupper() and not similar:
+        return errors.UnresolvedName(name, None, "a package that this file does not import")
+    if module.parent is None and place.world.is_fragment:
+        return errors.UnresolvedName(name, similar, "another file of this package")
+    return errors.UndefinedName(name, similar)
+
+
+def _similar(name: str, scope: Scope, local_names: Iterable[str]) -> str | None:
+    exports = real_exports()
+    known = {*local_names, *scope.bindings, *scope.module.bindings, *exports["Base"]}
+    known.update(*(exports.get(package, ()) for package in FALLBACK_PACKAGES))
+    return next(iter(get_close_matches(name[:80], sorted(known - {name}), 1, 0.75)), None)

@@ -1,0 +1,234 @@
+"""One request's Julia source, as the pipeline sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from kernsmith.diagnostics.model import INCONCLUSIVE_CODES, CompileError, Finding, Problem
+from kernsmith.diagnostics.problems import BadSignature, Unsupported
+from kernsmith.diagnostics.source import Source
+from kernsmith.frontends.interface import Argument, Candidate, Kernel
+from kernsmith.frontends.julia import discovery, errors, layouts, macros, names, signatures
+from kernsmith.frontends.julia.datatypes import Literal, apply_type, integer, integer_of
+from kernsmith.frontends.julia.definitions import Formal
+from kernsmith.frontends.julia.host_data import explain_non_bits
+from kernsmith.frontends.julia.loader import Defined, Loader
+from kernsmith.frontends.julia.lowering.closures import ClosureType
+from kernsmith.frontends.julia.lowering.functions import lower_method
+from kernsmith.frontends.julia.objects import Function, Scope, methods_of
+from kernsmith.frontends.julia.standard import library
+from kernsmith.frontends.julia.structs import SourceType
+from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.world import World
+from kernsmith.inference.facts import Fact, static_value, tuple_fact
+from kernsmith.inference.outcomes import Reported
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Const, Op
+from kernsmith.ir.types import I64, NOTHING, Struct, Type, static
+from kernsmith.request import MOST_DIMENSIONS, Request
+
+_NAME_PROBLEMS = ("undefined-name", "unresolved-name", "missing-file", "syntax-error")
+
+
+def read(request: Request) -> JuliaProgram:
+    return JuliaProgram(request)
+
+
+def _formals(defined: Defined) -> Sequence[Formal]:
+    return defined.definition.formals[defined.definition.is_portable_kernel :]
+
+
+class JuliaProgram:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.world = World(library(), bounds_checks=request.options.bounds_checks, strict=request.options.strict)
+        self.engine = self.world.engine
+        files = {path: Source(path, text) for path, text in {**request.files, request.filename: request.source}.items()}
+        self.source = files[request.filename]
+        self.loader = Loader(self.world, files)
+        self.warnings = self.loader.warnings
+        self.world.is_fragment = not request.loaded_by and not {"src", "ext"}.isdisjoint(request.filename.split("/"))
+        self._signature: Sequence[str] = ()
+        self._defined: Defined | None = None
+
+        main = Scope("Main", self.world)
+        main.bindings["Main"] = main
+        if request.loaded_by:
+            self.loader.load(request.loaded_by, main)
+        if request.filename not in self.loader.loaded:
+            inner = [scope for scope in main.bindings.values() if isinstance(scope, Scope)]
+            self.loader.load(request.filename, inner[-1])
+        self.loader.attach_methods()
+        self.loader.read_host_code(self.source)
+        self.own = sorted(
+            (d for d in self.loader.defined if d.place.source is self.source), key=lambda d: d.definition.node.start
+        )
+
+    def kernels(self) -> list[Candidate]:
+        return list(map(self._candidate, discovery.find_kernels(self.loader, self.own)))
+
+    def named(self, name: str, signature: str | Sequence[str] | None) -> list[Candidate]:
+        wanted = name.split(".")
+        found = [d for d in self.own if [*self._modules(d), *d.path, d.definition.name][-len(wanted) :] == wanted]
+        candidates = list(map(self._candidate, [d for d in found if len(d.path) < len(wanted)] or found))
+        if len(candidates) > 1 and signature is not None:
+            return [candidate for candidate in candidates if self._accepts(candidate, signature)] or candidates
+        return candidates
+
+    def _modules(self, defined: Defined) -> list[str]:
+        module, path = defined.place.scope.module, list[str]()
+        while module.parent:
+            module, path = module.parent.module, [module.name, *path]
+        return path
+
+    def _accepts(self, candidate: Candidate, signature: str | Sequence[str]) -> bool:
+        try:
+            self.bind(candidate, signature)
+        except CompileError:
+            return False
+        return True
+
+    def _candidate(self, defined: Defined) -> Candidate:
+        definition, formals = defined.definition, _formals(defined)
+        site = defined.place.site(definition.callee or definition.node)
+        assert site
+        arguments = [formal.name or self._text(formal.node) for formal in formals]
+        return Candidate(
+            ".".join([*defined.path, definition.name]), site, arguments, self._stated_signature(defined), defined
+        )
+
+    def _text(self, node: Node) -> str:
+        return self.source.text[node.start : node.end]
+
+    def _stated_signature(self, defined: Defined) -> list[str] | None:
+        texts = [self._text(formal.type) for formal in _formals(defined) if formal.type and not formal.is_rest]
+        if len(texts) < len(_formals(defined)) or defined.definition.variables:
+            return None
+        try:
+            for text in texts:
+                signatures.argument_type(text, defined.place.scope)
+        except CompileError:
+            return None
+        return texts
+
+    def _give_constants(self, defined: Defined) -> None:
+        """Those that name an argument are for that argument alone."""
+        arguments = {formal.name for formal in _formals(defined)}
+        scope = defined.place.scope
+        given = self.request.constants.items()
+        self.world.given = {
+            name: signatures.given_constant(name, value, scope) for name, value in given if name not in arguments
+        }
+
+    def bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
+        try:
+            return self._bind(candidate, signature)
+        except CompileError as error:
+            error.site = error.site or candidate.site
+            raise
+
+    def _bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
+        defined = self._defined = candidate.definition
+        definition, options = defined.definition, self.request.options
+        self._give_constants(defined)
+        self._signature = signatures.split_signature(signature, len(_formals(defined)))
+        arguments = self._arguments(
+            defined, [signatures.argument_type(text, defined.place.scope) for text in self._signature]
+        )
+        ndims, context = options.ndims, None
+        if definition.is_portable_kernel:
+            ranks = {a.name: rank for a in arguments if (rank := _rank(a.fact.type))}
+            ndims = ndims or min(
+                max(discovery.implied_rank(defined, ranks), len(options.workgroup_size or ())), MOST_DIMENSIONS
+            )
+            context = self._context(ndims)
+        # A function of its own, so that no other definition with this name takes the call.
+        callee = Function(definition.name, self.world.owner, methods_of(definition, defined.place))
+        kernel = Kernel(
+            candidate.name,
+            candidate.site,
+            static(callee),
+            arguments,
+            ndims,
+            context,
+            self.request.constants,
+            index_base=1,
+        )
+        resolution = self.world.resolve(kernel.call)
+        if isinstance(resolution, Reported):
+            if resolution.site or resolution.problem.code in INCONCLUSIVE_CODES - {"unresolved-name"}:
+                raise CompileError(resolution.problem, resolution.site)
+            given = ", ".join(layouts.show_type(argument.fact.type) for argument in arguments)
+            wanted = ", ".join(self._text(formal.node) for formal in _formals(defined))
+            raise CompileError(
+                BadSignature(f"`{definition.name}` takes `({wanted})`, which the signature `({given})` does not fit")
+            )
+        return kernel
+
+    def _arguments(self, defined: Defined, types: Sequence[Type]) -> list[Argument]:
+        formals, place, arguments = _formals(defined), defined.place, []
+        for formal in formals:
+            for marker in formal.markers:
+                if not isinstance(names.resolve(marker, place), macros.Macro):
+                    raise CompileError(Unsupported(f"`{macros.last_name(marker)}` on an argument"), place.site(marker))
+        if len(types) > len(formals) and not (formals and formals[-1].is_rest):
+            raise CompileError(
+                BadSignature(
+                    f"the signature has {len(types)} types, but `{defined.definition.name}` takes {len(formals)}"
+                )
+            )
+        for position, type in enumerate(types):
+            formal = formals[min(position, len(formals) - 1)]
+            name = formal.name or f"argument {position + 1}"
+            name += f"[{position - len(formals) + 2}]" if formal.is_rest else ""
+            constants = self.request.constants
+            fact: Fact = signatures.constant_argument(name, constants[name], type) if name in constants else type
+            site = place.site(formal.target or formal.node)
+            assert site
+            is_const = any(getattr(names.resolve(marker, place), "name", None) == "@Const" for marker in formal.markers)
+            arguments.append(Argument(name, fact, site, unaliased=is_const))
+        return arguments
+
+    def _context(self, ndims: int) -> Type:
+        group = self.request.options.workgroup_size
+        sizes = tuple_fact([Const(I64, size) for size in [*group, *[1] * ndims][:ndims]]) if group else NOTHING
+        declaration = self.world.packages["Base"].bindings["KernelContext"]
+        assert isinstance(declaration, SourceType)
+        return layouts.layout_of(apply_type(declaration.value, [integer(ndims), Literal(sizes)]))
+
+    def check_names(self, candidate: Candidate) -> Iterator[Finding]:
+        """In the kernel, and in the functions of its file that it names."""
+        defined: Defined = candidate.definition
+        self._give_constants(defined)
+        methods, seen = methods_of(defined.definition, defined.place), set[object]()
+        for method in methods:  # grows as we go
+            if method.place.source is not self.source or method.definition.is_generated:
+                continue
+            for op in lower_method(method, has_keywords=False).function.ops():
+                if op.code is oc.REPORT and op.attr.code in _NAME_PROBLEMS:
+                    yield op.attr, op.site
+                for named in (static_value(arg.type) for arg in op.args):
+                    if isinstance(named, Function | ClosureType) and named.owner is not None and named not in seen:
+                        seen.add(named)
+                        methods += named.methods if len(named.methods) == 1 else []
+
+    def show_type(self, type: Type) -> str:
+        return layouts.show_type(type)
+
+    def non_bits_argument(self, argument: Argument) -> Problem:
+        return explain_non_bits(argument.name, argument.fact.type, self._signature)
+
+    def returns_value(self, kernel: Kernel, type: Type) -> Problem:
+        assert self._defined
+        return errors.ReturnsValue(kernel.name, layouts.show_type(type), self._defined.definition.body)
+
+    def float64_unavailable(self, op: Op) -> Problem:
+        return errors.NeedsFloat64()
+
+
+def _rank(type: Type) -> int | None:
+    """Of an array, or of any other `AbstractArray`."""
+    origin = type.origin if isinstance(type, Struct) else None
+    while origin is not None and origin.declaration.name not in ("AbstractArray", "Any"):
+        origin = origin.supertype
+    return integer_of(origin.params[1]) if origin is not None and origin.params else None

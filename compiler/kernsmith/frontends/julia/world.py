@@ -1,0 +1,167 @@
+"""All the definitions that one request can see, and how a call finds its method among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kernsmith.diagnostics.model import CompileError, Problem
+from kernsmith.diagnostics.problems import DynamicCall, TypeMismatch, Unsupported
+from kernsmith.frontends.julia import dispatch
+from kernsmith.frontends.julia.datatypes import DataType, JuliaType, declaration_of
+from kernsmith.frontends.julia.evaluation import Bound
+from kernsmith.frontends.julia.layouts import as_fact, as_parameter, show_type, type_of
+from kernsmith.frontends.julia.lowering.closures import ClosureType
+from kernsmith.frontends.julia.lowering.functions import lower_constant, lower_method
+from kernsmith.frontends.julia.objects import Absent, Builtin, Constant, Function, Holder, Method, Scope
+from kernsmith.frontends.julia.subtyping import is_concrete
+from kernsmith.inference.engine import Engine, WarmCalls
+from kernsmith.inference.facts import Fact, fields_of, static_value
+from kernsmith.inference.language import Invocation, Language, Resolution
+from kernsmith.inference.outcomes import Reported
+from kernsmith.ir.types import UNASSIGNED, Opaque, Owner, Struct, static
+
+
+class World(Language):
+    """The library is a world with no owner. A request's world adds to it and never changes it."""
+
+    def __init__(
+        self, library: World | None = None, *, bounds_checks: bool | None = None, strict: bool = False
+    ) -> None:
+        self.owner: Owner | None = None if library is None else {}
+        self.library = library or self
+        self.packages: dict[str, Scope] = library.packages if library else {}
+        self.warm: WarmCalls = library.warm if library else WarmCalls()
+        # Methods on `(::Type{T})`, and on `(::Foo)`, belong to no one name.
+        self.constructors: Function = library.constructors if library else Function("constructors", None, bit=1)
+        self.callables: Function = library.callables if library else Function("callables", None, bit=2)
+        self.engine = Engine(self, self.warm, {} if self.owner is None else self.owner, bounds_checks)
+        self.strict = strict
+        self.given: dict[str, object] = {}  # the request's `constants`
+        self.modules: dict[str, Scope] = {}  # the request's own top-level modules
+        self.is_fragment = False
+        self.sees_everything = True
+        self.unreadable: dict[Holder, str] = {}  # functions that have methods we could not read
+        self._added: dict[Holder, list[Method]] = {}
+        self._unchecked = self._overridden = 0
+        self._next_bit = 4
+
+    def package(self, name: str) -> Scope | Absent:
+        return self.packages.get(name) or self.modules.get(name) or Absent(name)
+
+    def function(self, name: str) -> Fact:
+        """One of Base's."""
+        return static(self.packages["Base"].bindings[name])
+
+    def new_bit(self) -> int:
+        self._next_bit <<= 1
+        return self._next_bit if self.owner is None else 0
+
+    def add_methods(self, holder: Holder, methods: list[Method]) -> None:
+        if holder.owner is self.owner:
+            holder.methods += methods
+        else:
+            self._added.setdefault(holder, []).extend(methods)
+            self._unchecked |= self._bit(holder)
+
+    def _bit(self, holder: Holder) -> int:
+        return holder.bit if isinstance(holder, Function) else self.constructors.bit
+
+    def overrides(self, depends: int) -> bool:
+        if due := depends & self._unchecked:
+            self._unchecked &= ~due
+            for holder, methods in self._added.items():
+                if self._bit(holder) & due and any(self._is_for_library_types(method, holder) for method in methods):
+                    self._overridden |= self._bit(holder)
+        return bool(depends & self._overridden)
+
+    def _is_for_library_types(self, method: Method, holder: Holder) -> bool:
+        try:
+            return dispatch.mentions_only_library_types(dispatch.signature_of(method, holder))
+        except CompileError:
+            return False
+
+    def resolve(self, args: tuple[Fact, ...]) -> Resolution:
+        callee = static_value(args[0])
+        if isinstance(callee, Constant):
+            callee.template = callee.template or lower_constant(callee)
+            return Invocation(callee.template)
+        try:
+            return callee.rule(self, *args[1:]) if isinstance(callee, Builtin) else self.invoke(args)
+        except CompileError as error:
+            if error.problem.code == "limit-exceeded":
+                raise
+            return Reported(error.problem, site=error.site)
+
+    def forward(self, name: str, *args: Fact) -> Resolution:
+        """Lets a library function stand in for a builtin, with the same arguments."""
+        return self.invoke((self.function(name), *args))
+
+    def invoke(self, args: Sequence[Fact], keywords: Sequence[str] | None = None) -> Resolution:
+        if host_value := next((arg for arg in args if isinstance(arg, Opaque) and not is_concrete(arg.origin)), None):
+            return Reported(
+                DynamicCall(f"this call depends on a `{show_type(host_value)}`, whose type is not concrete")
+            )
+        types = [type_of(arg.type) for arg in args]
+        holders, captured = self._holders(args[0])
+        matches = []
+        for holder in holders:
+            if holder in self.unreadable and (
+                holder.owner is not None or any(type.owner is not None for type in types)
+            ):
+                return Reported(Unsupported(self.unreadable[holder]))
+            methods = [
+                m for m in (*holder.methods, *self._added.get(holder, ())) if not keywords or m.definition.keywords
+            ]
+            matches += dispatch.applicable(methods, holder, types, captured)
+        if not matches:
+            return Reported(self._no_method(args, holders[0], keywords))
+        chosen = dispatch.most_specific(matches, len(types))
+        if chosen is None or (len(matches) > 1 and any(method.is_conditional for method, _, _ in matches)):
+            return Reported(
+                Unsupported(f"choosing between the methods of `{matches[0][0].definition.name}` that fit this call")
+            )
+
+        method, _, values = chosen
+        if method.definition.is_generated:
+            return Reported(Unsupported("`@generated` functions"))
+        formals = method.definition.keywords
+        unknown = set(keywords or ()) - {formal.name for formal in formals}
+        if unknown and not formals[-1].is_rest:
+            return Reported(self._no_method(args, holders[0], sorted(unknown)))
+        has_keywords = keywords is not None
+        if has_keywords not in method.templates:
+            method.templates[has_keywords] = lower_method(method, has_keywords=has_keywords)
+        bound = tuple(UNASSIGNED if value is None else as_fact(value) for value in values)
+        return Invocation(method.templates[has_keywords], bound, self._bit(holders[0]))
+
+    def _holders(self, callee: Fact) -> tuple[list[Holder], Bound | None]:
+        value = static_value(callee)
+        if isinstance(value, Function):
+            return [value], None
+        if isinstance(value, JuliaType):
+            declaration = declaration_of(value)
+            return [declaration, self.constructors] if declaration else [self.constructors], None
+        type = type_of(callee.type)
+        if isinstance(type, DataType) and isinstance(type.declaration, ClosureType) and isinstance(callee.type, Struct):
+            constants = zip(map(str, callee.type.names), map(as_parameter, fields_of(callee)), strict=True)
+            return [type.declaration], {name: value for name, value in constants if value}
+        return [self.callables], None
+
+    def _no_method(self, args: Sequence[Fact], holder: Holder, keywords: Sequence[str] | None) -> Problem:
+        name = repr(static_value(args[0]) or holder.name)
+        types = [type_of(arg.type) for arg in args[1:]]
+        if holder is self.callables:
+            if args[0].type.owner is None and not args[0].type.is_ghost:
+                hint = "index with square brackets, or write `*` to multiply"
+                return TypeMismatch(f"a `{show_type(args[0].type)}` cannot be called", hint)
+            name = f"(::{show_type(args[0].type)})"
+            return dispatch.no_method(
+                None if args[0].type.owner is not None else holder, name, types, sees_everything=self.sees_everything
+            )
+        if keywords:
+            text = f"`{name}` with the keyword `{keywords[0]}`"
+            return Unsupported(text) if holder.owner is None else TypeMismatch(f"no method matches {text}")
+        is_closure = isinstance(holder, ClosureType)
+        return dispatch.no_method(
+            holder, holder.name if is_closure else name, types, sees_everything=self.sees_everything
+        )

@@ -1,0 +1,1 @@
+"""Specialises untyped functions on the types and constants of their arguments."""

@@ -1,0 +1,70 @@
+"""What a language tells inference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kernsmith.inference.facts import Fact
+from kernsmith.inference.outcomes import Outcome, widen
+from kernsmith.ir.builder import Builder
+from kernsmith.ir.nodes import Function, Value
+from kernsmith.ir.types import Type, union_of
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """An untyped function. Its parameters are the callee and then the arguments.
+
+    With `has_rest`, the last parameter collects the remaining arguments as a tuple.
+    """
+
+    function: Function
+    is_library: bool
+    has_rest: bool = False
+
+
+class Invocation(NamedTuple):
+    """The function that a call runs, the constants that dispatch bound, and the choice's dependencies."""
+
+    template: Template
+    bound: tuple[Fact, ...] = ()
+    depends: int = 0
+
+
+Resolution = Outcome | Invocation
+
+
+class Primitive:
+    """A callee that is defined by a rule over its arguments' facts. It never sees a union."""
+
+    __slots__ = ("name", "rule")
+
+    def __init__(self, name: str, rule: Callable[..., Resolution]) -> None:
+        self.name = name
+        self.rule = rule
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Language:
+    """A language's rules for one request. By default, a join makes a union."""
+
+    def resolve(self, args: tuple[Fact, ...]) -> Resolution:
+        """Dispatch a call whose callee, `args[0]`, is no primitive. No argument is a union."""
+        raise NotImplementedError
+
+    def overrides(self, depends: int) -> bool:
+        """Whether this request changes what any of these library functions do for library types."""
+        return False
+
+    @staticmethod
+    def join(a: Type, b: Type) -> Type:
+        return union_of((a, b))
+
+    @staticmethod
+    def coerce(builder: Builder, value: Value, type: Type) -> Value:
+        """Convert `value` to a `type` that `join` gave. Warm code keeps this, so it must hold no request."""
+        return widen(builder, value, type)

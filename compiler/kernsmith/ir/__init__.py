@@ -1,0 +1,1 @@
+"""The SSA form that every language lowers to and every target reads."""

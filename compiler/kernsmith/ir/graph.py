@@ -1,0 +1,112 @@
+"""The shape of a function's control flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from kernsmith.ir.nodes import Block, Edge, Function, Value
+
+N = TypeVar("N")
+
+
+def reverse_postorder(root: N, successors: Callable[[N], Iterable[N]]) -> list[N]:
+    seen = {root}
+    order = []
+    stack = [(root, iter(successors(root)))]
+    while stack:
+        node, rest = stack[-1]
+        for successor in rest:
+            if successor not in seen:
+                seen.add(successor)
+                stack.append((successor, iter(successors(successor))))
+                break
+        else:
+            order.append(node)
+            stack.pop()
+    order.reverse()
+    return order
+
+
+def sort_blocks(function: Function) -> None:
+    """Drop unreachable blocks, and put each of the rest after its dominators."""
+    if len(function.blocks) > 1:
+        function.blocks = reverse_postorder(function.entry, lambda block: [e.target for e in block.edges[::-1]])
+
+
+def incoming_edges(function: Function) -> dict[Block, list[tuple[Block, Edge]]]:
+    incoming: dict[Block, list[tuple[Block, Edge]]] = {block: [] for block in function.blocks}
+    for block in function.blocks:
+        for edge in block.edges:
+            incoming[edge.target].append((block, edge))
+    return incoming
+
+
+def defining_blocks(function: Function) -> dict[Value, Block]:
+    homes: dict[Value, Block] = {}
+    for block in function.blocks:
+        homes.update(dict.fromkeys(block.params, block))
+        homes.update(dict.fromkeys([*block.ops, block.end], block))
+    return homes
+
+
+def predecessors(function: Function) -> dict[Block, list[Block]]:
+    found: dict[Block, list[Block]] = {block: [] for block in function.blocks}
+    for block in function.blocks:
+        for edge in block.edges:
+            found[edge.target].append(block)
+    return found
+
+
+def reaching(targets: Iterable[Block], sources: Mapping[Block, list[Block]]) -> set[Block]:
+    """`targets`, and the blocks from which one of them can be reached."""
+    found = set(targets)
+    pending = list(found)
+    while pending:
+        for source in sources[pending.pop()]:
+            if source not in found:
+                found.add(source)
+                pending.append(source)
+    return found
+
+
+def immediate_dominators(order: list[N], sources: Mapping[N, list[N]]) -> dict[N, N]:
+    """Cooper, Harvey and Kennedy's iteration over a reverse postorder. The root maps to itself."""
+    rank = {node: position for position, node in enumerate(order)}
+    parents = {order[0]: order[0]}
+    changed = True
+    while changed:
+        changed = False
+        for node in order[1:]:
+            best, *others = [source for source in sources[node] if source in parents]
+            for other in others:
+                while other is not best:
+                    if rank[other] > rank[best]:
+                        other = parents[other]
+                    else:
+                        best = parents[best]
+            if parents.get(node) is not best:
+                parents[node] = best
+                changed = True
+    return parents
+
+
+class Dominance:
+    """Answers in constant time whether every path to one block passes another."""
+
+    def __init__(self, function: Function) -> None:
+        blocks = function.blocks
+        self.parents = immediate_dominators(blocks, predecessors(function))
+        self._sizes = dict.fromkeys(blocks, 1)
+        for block in blocks[:0:-1]:
+            self._sizes[self.parents[block]] += self._sizes[block]
+        self._starts = {blocks[0]: 0}
+        free = {blocks[0]: 1}
+        for block in blocks[1:]:
+            parent = self.parents[block]
+            start = self._starts[block] = free[parent]
+            free[parent] += self._sizes[block]
+            free[block] = start + 1
+
+    def dominates(self, above: Block, below: Block) -> bool:
+        return 0 <= self._starts[below] - self._starts[above] < self._sizes[above]

@@ -1,0 +1,75 @@
+"""Turns assignments into SSA values, for front ends and for passes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from kernsmith.ir.graph import Dominance, defining_blocks, incoming_edges, sort_blocks
+from kernsmith.ir.nodes import Block, Const, Edge, Function, Op, Param, Value, zero_of
+from kernsmith.ir.rewrite import Replacements, remove_trivial_params
+
+
+class Variable:
+    """`initial` is what a read sees when no write came before it."""
+
+    __slots__ = ("initial", "name")
+
+    def __init__(self, initial: Const, name: str = "") -> None:
+        self.initial = initial
+        self.name = name
+
+
+class Variables:
+    """Record each block's reads and writes in order, then call `finish` once the edges are in place."""
+
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._latest: dict[Block, dict[Variable, Value]] = defaultdict(dict)
+        self._unresolved: list[tuple[Block, Variable, Param]] = []
+
+    def write(self, variable: Variable, block: Block, value: Value) -> None:
+        self._latest[block][variable] = value
+
+    def read(self, variable: Variable, block: Block) -> Value:
+        latest = self._latest[block]
+        value = latest.get(variable)
+        if value is None:
+            value = latest[variable] = Param(variable.initial.type, variable.name)
+            self._unresolved.append((block, variable, value))
+        return value
+
+    def finish(self, replacements: Replacements) -> None:
+        """Connect reads to writes across blocks, and apply `replacements` too."""
+        sort_blocks(self._function)
+        incoming = incoming_edges(self._function)
+        for block, variable, param in self._unresolved:  # grows as we go
+            edges = incoming.get(block)
+            if not edges:
+                replacements[param] = variable.initial
+            elif len(edges) == 1:
+                replacements[param] = self.read(variable, edges[0][0])
+            else:
+                block.params.append(param)
+                for source, edge in edges:
+                    edge.args.append(self.read(variable, source))
+        remove_trivial_params(self._function, replacements)
+
+
+def repair_dominance(function: Function) -> None:
+    """After new edges bypass definitions, give the bypassing paths a filler for each value."""
+    sort_blocks(function)
+    dominance = Dominance(function)
+    homes = defining_blocks(function)
+    variables = Variables(function)
+    carried: dict[Value, Variable] = {}
+    for block in function.blocks:
+        users: list[Op | Edge] = [*block.ops, block.end, *block.edges]
+        for user in users:
+            for position, arg in enumerate(user.args):
+                home = homes.get(arg, block)
+                if home is not block and not dominance.dominates(home, block):
+                    if arg not in carried:
+                        carried[arg] = Variable(zero_of(arg.type))
+                        variables.write(carried[arg], home, arg)
+                    user.args[position] = variables.read(carried[arg], block)
+    variables.finish({})

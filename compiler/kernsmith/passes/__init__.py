@@ -1,0 +1,1 @@
+"""Each pass is one function that edits a function in place and counts its changes."""

@@ -1,0 +1,27 @@
+"""Removes the bounds checks, and other checks on integers, that cannot fail."""
+
+from __future__ import annotations
+
+from kernsmith.analysis.ranges import Prover
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Block, Const, Function, Op
+from kernsmith.ir.types import I64
+
+
+def drop_bounds_checks(function: Function, workgroup_size: tuple[int, ...] | None = None) -> int:
+    if not function.find(*oc.CHECKS):
+        return 0
+    prover = Prover(function, workgroup_size)
+    dropped = 0
+    for block in function.blocks:
+        kept = [op for op in block.ops if op.code not in oc.CHECKS or not _always_passes(op, block, prover)]
+        dropped += len(block.ops) - len(kept)
+        block.ops = kept
+    return dropped
+
+
+def _always_passes(check: Op, block: Block, prover: Prover) -> bool:
+    if check.code is oc.CHECK:
+        return prover.holds(check.args[0], block)
+    index, extent = check.args
+    return prover.at_most(index, extent, -1, block) and prover.at_most(Const(I64, 0), index, 0, block)

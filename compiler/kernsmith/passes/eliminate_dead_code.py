@@ -1,0 +1,37 @@
+"""Removes the ops and block parameters that no effect depends on."""
+
+from __future__ import annotations
+
+from kernsmith.ir.graph import incoming_edges
+from kernsmith.ir.nodes import Function, Op, Value
+from kernsmith.ir.rewrite import keep_params
+from kernsmith.passes.control_flow import simplify_control_flow
+
+
+def eliminate_dead_code(function: Function) -> int:
+    incoming = incoming_edges(function)
+    received: dict[Value, list[Value]] = {}
+    pending: list[Value] = []
+    for block in function.blocks:
+        pending += [op for op in block.ops if not op.code.removable]
+        pending += block.end.args
+        for position, param in enumerate(block.params):
+            received[param] = [edge.args[position] for _, edge in incoming[block]]
+
+    live: set[Value] = set()
+    while pending:
+        value = pending.pop()
+        if value not in live:
+            live.add(value)
+            pending += value.args if isinstance(value, Op) else received.get(value, ())
+
+    removed = 0
+    for block in function.blocks:
+        before = len(block.ops) + len(block.params)
+        block.ops = [op for op in block.ops if op in live]
+        if block.params and block is not function.entry:
+            keep_params(block, incoming[block], [n for n, param in enumerate(block.params) if param in live])
+        removed += before - len(block.ops) - len(block.params)
+    if removed:
+        simplify_control_flow(function)
+    return removed

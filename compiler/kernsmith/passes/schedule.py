@@ -1,0 +1,74 @@
+"""The order of the passes, and a record of what each one did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, TypeVar
+
+from kernsmith.ir.nodes import Function
+from kernsmith.ir.verify import verify
+from kernsmith.passes.drop_bounds_checks import drop_bounds_checks
+from kernsmith.passes.eliminate_boxes import eliminate_boxes
+from kernsmith.passes.eliminate_dead_code import eliminate_dead_code
+from kernsmith.passes.eliminate_pi_nodes import eliminate_pi_nodes
+from kernsmith.passes.fix_launch import fix_group_size
+from kernsmith.passes.fold import fold
+from kernsmith.passes.inline import inline
+from kernsmith.passes.scalarise import scalarise
+from kernsmith.passes.split_unions import split_unions
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class PassReport:
+    name: str
+    ms: float = 0.0
+    changes: int = 0
+
+
+class Stages:
+    """Times each stage, and knows which one is running if it fails."""
+
+    verifies = False  # tests turn this on
+
+    def __init__(self) -> None:
+        self.current = "start"
+        self.reports: dict[str, PassReport] = {}
+
+    def timed(self, name: str, work: Callable[..., T], *args: Any) -> T:
+        self.current = name
+        report = self.reports.setdefault(name, PassReport(name))
+        started = perf_counter()
+        result = work(*args)
+        report.ms = round(report.ms + (perf_counter() - started) * 1e3, 4)
+        return result
+
+    def run(self, name: str, work: Callable[..., int], function: Function, *args: Any) -> int:
+        changes = self.timed(name, work, function, *args)
+        self.reports[name].changes += changes
+        if self.verifies:
+            verify(function)
+        return changes
+
+
+def optimize(function: Function, stages: Stages, workgroup_size: tuple[int, int, int] | None = None) -> None:
+    stages.run("inline", inline, function, lambda callee: _simplify(callee, Stages(), None))
+    if workgroup_size:
+        stages.run("fix-group-size", fix_group_size, function, workgroup_size)
+    _simplify(function, stages, workgroup_size)
+
+
+def _simplify(function: Function, stages: Stages, workgroup_size: tuple[int, int, int] | None) -> None:
+    stages.run("split-unions", split_unions, function)
+    stages.run("eliminate-pi-nodes", eliminate_pi_nodes, function)
+    # A box is out of reach while a closure holds it, and what it held needs taking apart in turn.
+    while True:
+        stages.run("scalarise", scalarise, function)
+        stages.run("fold", fold, function)
+        if not stages.run("eliminate-boxes", eliminate_boxes, function):
+            break
+    stages.run("drop-bounds-checks", drop_bounds_checks, function, workgroup_size)
+    stages.run("eliminate-dead-code", eliminate_dead_code, function)

@@ -1,0 +1,45 @@
+"""What the pipeline asks of a target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from kernsmith.diagnostics.model import Finding
+from kernsmith.entry import Entry
+from kernsmith.frontends.interface import Kernel
+from kernsmith.request import Options
+from kernsmith.result import Artifact
+
+
+class Target:
+    """Made from a request's `target` and options; raises `RequestError` if it cannot honour them."""
+
+    default_local_memory: ClassVar[int]
+    # Whether local memory sized at launch arrives as a parameter, as in OpenCL.
+    takes_local_pointers: ClassVar[bool]
+    # Whether a barrier waits only for the work-items that have not yet returned.
+    barriers_ignore_exited: ClassVar[bool]
+
+    def __init__(self, name: str, options: Options) -> None:
+        self.name = name
+        self.options = options
+        self.max_local_memory = (
+            self.default_local_memory if options.max_local_memory is None else options.max_local_memory
+        )
+
+    @classmethod
+    def variants(cls) -> list[str]:
+        """Every name that a request may give for this target."""
+        raise NotImplementedError
+
+    def defaults(self) -> dict[str, Any]:
+        return {**vars(self.options), "max_local_memory": self.max_local_memory}
+
+    def check(self, kernel: Kernel, entry: Entry) -> Iterator[Finding]:
+        """What this target cannot do, so that a kernel that passes the checks also compiles."""
+        return iter(())
+
+    def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
+        """The binary first, then any other stage in `emit` that this target has."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""SPIR-V for OpenCL and Level Zero, written straight from the IR."""

@@ -1,0 +1,53 @@
+"""The `spirv` target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kernsmith.diagnostics.model import Finding
+from kernsmith.diagnostics.problems import Unsupported
+from kernsmith.entry import Entry
+from kernsmith.frontends.interface import Kernel
+from kernsmith.ir import opcodes as oc
+from kernsmith.request import Options, RequestError, three_axes
+from kernsmith.result import Artifact
+from kernsmith.targets.interface import Target
+from kernsmith.targets.spirv.legalise import legalise
+from kernsmith.targets.spirv.writer import Writer
+
+# Every OpenCL 2.1 and Level Zero driver takes the first.
+VERSIONS = {f"1.{minor}": (1, minor) for minor in range(7)}
+WARP_VERSION = (1, 3)
+
+
+class Spirv(Target):
+    default_local_memory = 64 * 1024
+    takes_local_pointers = True
+    barriers_ignore_exited = False
+
+    def __init__(self, name: str, options: Options) -> None:
+        super().__init__(name, options)
+        self.version = options.spirv_version or "1.0"
+        if self.version not in VERSIONS:
+            raise RequestError("options.spirv_version", f"must be one of {', '.join(VERSIONS)}")
+
+    @classmethod
+    def variants(cls) -> list[str]:
+        return ["spirv"]
+
+    def defaults(self) -> dict[str, Any]:
+        return super().defaults() | {"spirv_version": self.version}
+
+    def check(self, kernel: Kernel, entry: Entry) -> Iterator[Finding]:
+        if self.options.spirv_version and VERSIONS[self.version] < WARP_VERSION:
+            for op in entry.function.find(*oc.WARP_OPS)[:1]:
+                yield Unsupported(f"warp operations in SPIR-V {self.version}", "they need version 1.3"), op.site
+
+    def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
+        legalise(entry.function, fast_math=self.options.fast_math)
+        group = self.options.workgroup_size
+        version = max(VERSIONS[self.version], WARP_VERSION if entry.function.find(*oc.WARP_OPS) else (1, 0))
+        module = Writer(entry, version, three_axes(group) if group else None).write()
+        text = [Artifact("asm", "text", module.to_text().encode())] if "asm" in emit else []
+        return [Artifact("binary", "spirv", module.to_bytes()), *text]

@@ -1,0 +1,64 @@
+"""The bodies that the routes give. These describe them in the schema; the replies are written directly."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from kernsmith.diagnostics.model import Diagnostic
+from kernsmith.passes.schedule import PassReport
+from kernsmith.result import KernelSummary, Outcome
+
+
+class ArtifactReply(BaseModel):
+    kind: str
+    format: str
+    sha256: str
+    size: int
+    data: str
+    url: str
+
+
+class CompileReply(BaseModel):
+    ok: bool
+    outcome: Outcome
+    compiler: str
+    key: str
+    cached: bool
+    diagnostics: list[Diagnostic]
+    artifacts: list[ArtifactReply]
+    manifest: dict[str, Any] | None
+    passes: list[PassReport]
+
+
+class CheckReply(CompileReply):
+    kernels: list[KernelSummary]
+
+
+class RunReply(CompileReply):
+    args: list[Any] | dict[str, Any] | None
+    launch: dict[str, Any] | None
+    output: str
+
+
+class TargetReply(BaseModel):
+    name: str
+    defaults: dict[str, Any]
+
+
+class TargetsReply(BaseModel):
+    compiler: str
+    languages: list[str]
+    targets: list[TargetReply]
+    devices: list[str]
+
+
+class ProblemReply(BaseModel):
+    """RFC 9457. `field` names the part of the request that is wrong."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = None

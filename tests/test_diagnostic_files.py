@@ -1,0 +1,34 @@
+"""Each file under `diagnostics/` is named for a code, and the `.txt` beside it is what its author sees."""
+
+import pytest
+
+import kernsmith
+from tests.support import files
+
+
+def apply(source, fix):
+    lines = source.split("\n")
+
+    def offset(line, column):
+        return sum(len(text) + 1 for text in lines[: line - 1]) + column - 1
+
+    for edit in sorted(fix.edits, key=lambda edit: (edit.span.line, edit.span.column), reverse=True):
+        span = edit.span
+        source = source[: offset(span.line, span.column)] + edit.text + source[offset(span.end_line, span.end_column) :]
+    return source
+
+
+@pytest.mark.parametrize("path", **files.under("diagnostics"))
+def test_reports_the_mistake_at_its_line(path, snapshot):
+    case = files.read(path)
+    diagnostics = kernsmith.check(case.source, **case.request).diagnostics
+    code = path.stem.partition("--")[0]
+    assert {diagnostic.code for diagnostic in diagnostics if diagnostic.severity == "error"} <= {code}
+    found = [diagnostic for diagnostic in diagnostics if diagnostic.code == code]
+    assert found
+    assert [diagnostic.span.line for diagnostic in found if diagnostic.span] == case.marked_lines
+    snapshot(path.with_suffix(".txt"), "".join(diagnostic.rendered for diagnostic in diagnostics))
+
+    safe = [fix for diagnostic in found for fix in diagnostic.fixes if fix.safe]
+    if len(safe) == len(found) == 1:
+        assert kernsmith.check(apply(case.source, safe[0]), **case.request).ok
