@@ -27,7 +27,7 @@ from kernsmith.passes.lower_faults import Faults, branch_on_checks, return_on_fa
 from kernsmith.passes.schedule import Stages, optimize
 from kernsmith.request import Request, three_axes
 from kernsmith.result import Artifact, KernelSummary, Result, outcome_of
-from kernsmith.targets import find_target
+from kernsmith.targets import cache_key, find_target
 from kernsmith.version import compiler_id
 
 log = logging.getLogger(__name__)
@@ -153,7 +153,7 @@ class Compilation:
         self.attempt(work, self)
         return Result(
             compiler=compiler_id(),
-            key=self.request.key(compiler_id()),
+            key=cache_key(self.request),
             diagnostics=report(self.findings),
             artifacts=self.artifacts,
             manifest=None if self.has_errors() else self.manifest,

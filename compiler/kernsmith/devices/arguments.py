@@ -57,6 +57,16 @@ class Arguments:
         values = [read() for read in self._readers]
         return dict(zip(self._names, values, strict=True)) if self._is_by_name else values
 
+    def initialize(self) -> None:
+        """Write the values that the manifest wants there before the launch."""
+        for entry in self._manifest["initialize"]:
+            key = (entry["arg"], *entry["path"])
+            array, where = self._values[key], f"args.{self._names[entry['arg']]}"
+            if entry["index"] >= array.size:
+                raise RequestError(where, f"must have an element {entry['index']}, to hold the reduction's result")
+            value = elements.from_json(self._arrays[key]["element"], entry["value"], where)
+            array.ravel(order="K")[entry["index"]] = value
+
     def parameter_values(self, launch: Launch) -> list[ParameterValue]:
         return [self._parameter(parameter, launch) for parameter in self._manifest["parameters"]]
 

@@ -34,6 +34,7 @@ def execute(
     launch = launch.with_group(manifest["workgroup_size"])
     geometry = launch.geometry(manifest)
     arguments = Arguments(manifest, args)
+    arguments.initialize()
     values = arguments.parameter_values(launch)
     with tempfile.TemporaryFile() as printed:
         if all(geometry.groups):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from kernsmith.request import Options, RequestError
+from kernsmith.request import Options, Request, RequestError
 from kernsmith.targets.interface import Target
+from kernsmith.version import compiler_id
 
 FAMILIES = {"spirv": ("kernsmith.targets.spirv.target", "Spirv"), "ptx": ("kernsmith.targets.ptx", "Ptx")}
 
@@ -24,6 +25,11 @@ def find_target(name: str, options: Options) -> Target:
     if name not in variants:
         raise RequestError("target", f"must be one of {', '.join(variants)}")
     return _family(family)(name, options)
+
+
+def cache_key(request: Request) -> str:
+    """A hash of all that decides the request's result on this machine."""
+    return request.key(compiler_id() + find_target(request.target, request.options).fingerprint)
 
 
 def all_targets() -> list[Target]:

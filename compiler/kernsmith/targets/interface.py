@@ -20,6 +20,8 @@ class Target:
     takes_local_pointers: ClassVar[bool]
     # Whether a barrier waits only for the work-items that have not yet returned.
     barriers_ignore_exited: ClassVar[bool]
+    # What decides the binary besides the request and the compiler, such as the host's instruction set.
+    fingerprint = ""
 
     def __init__(self, name: str, options: Options) -> None:
         self.name = name
