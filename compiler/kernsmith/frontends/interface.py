@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -10,7 +10,7 @@ from kernsmith.diagnostics.model import Finding, Problem
 from kernsmith.diagnostics.source import Site
 from kernsmith.inference.engine import Engine
 from kernsmith.inference.facts import Fact
-from kernsmith.ir.nodes import Op
+from kernsmith.ir.nodes import Function, Op
 from kernsmith.ir.types import Type
 
 
@@ -52,6 +52,8 @@ class Kernel:
     max_group_size: int | None = None  # the most work-items that the author will launch in a group
     initialize: Sequence[Mapping[str, Any]] = ()  # for the manifest: {"arg", "path", "index", "value"}
     index_base: int = 0  # how the language counts, for messages
+    # Settles what needs every call inlined, such as which axes a parallel loop takes. It may add to `initialize`.
+    finish: Callable[[Function], Iterable[Finding]] = lambda _: ()
 
     @property
     def call(self) -> tuple[Fact, ...]:
