@@ -35,7 +35,8 @@ Path = list[str | int]
 # Drivers link a kernel against their own libraries, where these names are taken.
 _C_NAMES = (
     "main kernel printf vprintf malloc free memcpy memset memmove abort barrier min max abs clamp select dot cross "
-    "length step mix sign distance normalize rotate shuffle any all fabs fma fmod round mad prefetch popcount"
+    "length step mix sign distance normalize rotate shuffle any all fabs fma fmod round mad prefetch popcount "
+    "puts putchar fmaf fmodf ldexp ldexpf sincos sincosf"
 )
 _RESERVED = frozenset({*_C_NAMES.split(), *oc.MATH_ARITY, *(f"{name}f" for name in oc.MATH_ARITY)})
 
@@ -65,18 +66,24 @@ def scalar_name(type: Type) -> str:
     return "u8" if type is BOOL else type.name
 
 
-def can_pass(type: Type) -> bool:
+def can_pass(type: Type, *, host_memory: bool = False) -> bool:
     """Whether a host can hand over a value of this type."""
+    if host_memory and isinstance(type, Struct):
+        return all(can_pass(field, host_memory=True) for field in type.fields)
+    if isinstance(type, Pointer) and type.space is Space.HOST:
+        return host_memory and type.element.is_bits
     return type.is_bits and all(
         not isinstance(leaf, Pointer) or leaf.space in (Space.GLOBAL, Space.LOCAL) for leaf, _ in leaves_of(type)
     )
 
 
 class Entry:
-    def __init__(self, kernel: Kernel, outcome: Outcome) -> None:
+    def __init__(self, kernel: Kernel, outcome: Outcome, *, host_memory: bool = False) -> None:
         self.function = Function(symbol_for(kernel.name), [])
         self.max_group_size = kernel.max_group_size
         self.parameters: list[Parameter] = []
+        self.arguments: list[Json] = []
+        self._host_memory = host_memory
         self._builder = Builder(self.function)
         self._unaliased = False
         args = [zero_of(kernel.callee.type)]
@@ -120,7 +127,9 @@ class Entry:
 
     def _argument(self, position: int, argument: Argument) -> Value:
         type = argument.fact.type
-        if not can_pass(type):
+        is_passed = can_pass(type, host_memory=self._host_memory)
+        self.arguments.append({"name": argument.name, **(describe_argument(type) if is_passed else {"form": "null"})})
+        if not is_passed:
             return self._builder.emit(oc.HOST_VALUE, (), type, position)
         self._unaliased = argument.unaliased
         value = self._flatten(type, argument.name, position, [])
@@ -178,7 +187,7 @@ def describe_element(type: Type) -> Json:
 
 def describe_argument(type: Type) -> Json:
     """The structure of an argument, down to the scalars and arrays that have parameters."""
-    if type.is_ghost or not can_pass(type):
+    if type.is_ghost:
         return {"form": "null"}
     if isinstance(type, Pointer) or (isinstance(type, Struct) and type.shape.form == "array"):
         return {"form": "array"}

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from kernsmith.analysis.memory import allocated_bytes, pointers_accessed, space_of
 from kernsmith.diagnostics.source import Site
-from kernsmith.entry import Entry, Json, describe_argument
+from kernsmith.entry import Entry, Json
 from kernsmith.frontends.interface import Kernel
 from kernsmith.ir import opcodes as oc
 from kernsmith.ir.nodes import Function
@@ -34,7 +34,7 @@ def build_manifest(kernel: Kernel, entry: Entry, faults: Faults, target: str, op
         "target": target,
         "binary_sha256": None,
         "parameters": [parameter.description for parameter in entry.parameters],
-        "arguments": [{"name": arg.name, **describe_argument(arg.fact.type)} for arg in kernel.arguments],
+        "arguments": entry.arguments,
         "ndims": kernel.ndims or 1 + max((op.attr.axis for op in entry.function.find(oc.QUERY)), default=0),
         "constants": dict(kernel.constants),
         "workgroup_size": options.workgroup_size and list(options.workgroup_size),

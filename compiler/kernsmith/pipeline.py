@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from kernsmith import frontends, limits
@@ -22,8 +23,7 @@ from kernsmith.inference.listing import typed_listing
 from kernsmith.ir.text import to_text
 from kernsmith.manifest import build_manifest, record_access
 from kernsmith.passes.eliminate_dead_code import eliminate_dead_code
-from kernsmith.passes.keep_groups_whole import keep_groups_whole
-from kernsmith.passes.lower_faults import Faults, branch_on_checks, return_on_faults
+from kernsmith.passes.lower_faults import Faults
 from kernsmith.passes.schedule import Stages, optimize
 from kernsmith.request import Request, three_axes
 from kernsmith.result import Artifact, KernelSummary, Result, outcome_of
@@ -37,9 +37,10 @@ class Compilation:
     """One request's way through the stages."""
 
     def __init__(self, request: Request) -> None:
-        self.request = request
-        self.options = request.options
+        self.key = cache_key(request)
         self.target = find_target(request.target, request.options)
+        self.options = self.target.options
+        self.request = replace(request, options=self.options)
         self.stages = Stages()
         self.findings: list[Finding] = []
         self.artifacts: list[Artifact] = []
@@ -62,7 +63,7 @@ class Compilation:
     def analyse(self, program: Program, kernel: Kernel, emit: Sequence[str]) -> Entry:
         """Infer, optimise and check."""
         outcome = self.stages.timed("infer", program.engine.infer, kernel.call)
-        entry = Entry(kernel, outcome)
+        entry = Entry(kernel, outcome, host_memory=self.target.takes_host_memory)
         function = entry.function
         if "typed" in emit:
             self.artifacts.append(Artifact("typed", "text", typed_listing(outcome, program.show_type).encode()))
@@ -77,6 +78,9 @@ class Compilation:
             self.findings += reports
             eliminate_dead_code(function)
         if not self.has_errors():
+            self.findings += self.stages.timed("finish", kernel.finish, function)
+            self.stages.current = "check"
+        if not self.has_errors():
             self.findings += [*check_boxes(function), *check_barriers(function)]
         self.findings += check_sizes(kernel, entry)
         self.findings += check_memory(function, self.target.max_local_memory)
@@ -89,14 +93,11 @@ class Compilation:
 
     def generate(self, kernel: Kernel, entry: Entry) -> None:
         """Lower what is left to the target."""
-        function, faults = entry.function, Faults(entry.status)
+        faults = Faults(entry.status)
         record_access(entry)
         entry.pass_dynamic_local(as_parameters=self.target.takes_local_pointers)
-        self.stages.run("lower-checks", branch_on_checks, function)
-        if not self.target.barriers_ignore_exited:
-            self.stages.run("keep-groups-whole", keep_groups_whole, function, faults)
-        self.stages.run("lower-faults", return_on_faults, function, faults)
-        self.manifest = build_manifest(kernel, entry, faults, self.target.name, self.options)
+        additions = self.target.lower(kernel, entry, faults, self.stages)
+        self.manifest = build_manifest(kernel, entry, faults, self.target.name, self.options) | additions
         if {"binary", "llvm", "asm"}.intersection(self.request.emit):
             produced = self.stages.timed("generate", self.target.generate, entry, self.request.emit)
             self.manifest["binary_sha256"] = produced[0].sha256
@@ -153,7 +154,7 @@ class Compilation:
         self.attempt(work, self)
         return Result(
             compiler=compiler_id(),
-            key=cache_key(self.request),
+            key=self.key,
             diagnostics=report(self.findings),
             artifacts=self.artifacts,
             manifest=None if self.has_errors() else self.manifest,

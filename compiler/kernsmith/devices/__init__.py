@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 
 class DeviceInfo(NamedTuple):
-    """`module` has `launch(binary, manifest, values, geometry)`, which updates the arrays among `values`."""
+    """`module` has `launch(binary, manifest, values, geometry)`, which updates the arrays among `values`.
+
+    One that `inspects` has `inspect` instead, which also takes a time limit and gives the faults.
+    """
 
     module: str
     default_target: str
+    inspects: bool = False
 
 
 DEVICES = {
     "opencl": DeviceInfo("kernsmith.devices.opencl", "spirv"),
+    "cpu": DeviceInfo("kernsmith.devices.cpu", "cpu"),
+    "checked": DeviceInfo("kernsmith.devices.checked", "checked", inspects=True),
     "cuda": DeviceInfo("kernsmith.devices.cuda", "ptx:sm_75"),
 }
 

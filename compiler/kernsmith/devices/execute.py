@@ -29,21 +29,46 @@ class Execution:
 
 
 def execute(
-    device: str, binary: bytes, manifest: Mapping[str, Any], launch: Launch, args: list[Any] | Mapping[str, Any]
+    device: str,
+    binary: bytes,
+    manifest: Mapping[str, Any],
+    launch: Launch,
+    args: list[Any] | Mapping[str, Any],
+    seconds: float | None = None,
 ) -> Execution:
+    """Only the `checked` device can stop a kernel after `seconds`."""
     launch = launch.with_group(manifest["workgroup_size"])
-    geometry = launch.geometry(manifest)
     arguments = Arguments(manifest, args)
+    output, faults = launch_kernel(device, binary, manifest, launch, arguments, seconds)
+    return Execution(arguments.to_json(), launch, output, faults)
+
+
+def launch_kernel(
+    device: str, binary: bytes, manifest: Mapping[str, Any], launch: Launch, arguments: Arguments, seconds: float | None
+) -> tuple[str, list[Mapping[str, Any]]]:
+    """What the kernel printed, and its faults."""
+    geometry = launch.geometry(manifest)
     arguments.initialize()
-    values = arguments.parameter_values(launch)
+    if not all(geometry.groups):
+        return "", []
+    module, job = (
+        import_module(DEVICES[device].module),
+        (binary, manifest, arguments.parameter_values(launch), geometry),
+    )
+
+    def run() -> list[Mapping[str, Any]]:
+        if DEVICES[device].inspects:
+            return list(module.inspect(*job, seconds))
+        module.launch(*job)
+        return [fault] if (fault := manifest["faults"].get(str(arguments.status[0]))) else []
+
+    if "printf" not in manifest["features"]:
+        return "", run()
     with tempfile.TemporaryFile() as printed:
-        if all(geometry.groups):
-            with _standard_output_to(printed):
-                import_module(DEVICES[device].module).launch(binary, manifest, values, geometry)
+        with _standard_output_to(printed):
+            faults = run()
         printed.seek(0)
-        output = printed.read(MOST_OUTPUT_BYTES).decode(errors="replace")
-    fault = manifest["faults"].get(str(arguments.status[0]))
-    return Execution(arguments.to_json(), launch, output, [fault] if fault else [])
+        return printed.read(MOST_OUTPUT_BYTES).decode(errors="replace"), faults
 
 
 @contextmanager

@@ -20,6 +20,8 @@ def target_for(device: str, target: str | None) -> str:
     if device not in DEVICES:
         raise RequestError("device", f"must be one of {', '.join(DEVICES)}")
     default = DEVICES[device].default_target
+    if DEVICES[device].inspects and target and target.partition(":")[0] == "cpu":
+        return default
     if target and target.partition(":")[0] != default.partition(":")[0]:
         raise RequestError("target", f"`{device}` runs targets such as `{default}`, not `{target}`")
     return target or default
@@ -43,8 +45,8 @@ def _attempts(request: Request, launch: Launch, args: list[Any] | Mapping[str, A
     assert group
     general = replace(request, emit=(*request.emit, "binary"), options=replace(request.options, ndims=len(launch.size)))
     fixed = replace(general, options=replace(general.options, workgroup_size=group))
-    # Code can tell folded axes apart only if it knows the group's size along them.
-    if math.prod(group[3:]) == 1 and not request.options.workgroup_size:
+    # Code can tell folded axes apart only if it knows the group's size along them. A CPU's loops are faster for it.
+    if math.prod(group[3:]) == 1 and not request.options.workgroup_size and not request.target.startswith("cpu"):
         yield general
     yield fixed
     kernels = Compilation(fixed).run(Compilation.check).kernels or ()

@@ -8,7 +8,12 @@ from kernsmith.request import Options, Request, RequestError
 from kernsmith.targets.interface import Target
 from kernsmith.version import compiler_id
 
-FAMILIES = {"spirv": ("kernsmith.targets.spirv.target", "Spirv"), "ptx": ("kernsmith.targets.ptx", "Ptx")}
+FAMILIES = {
+    "spirv": ("kernsmith.targets.spirv.target", "Spirv"),
+    "ptx": ("kernsmith.targets.ptx", "Ptx"),
+    "cpu": ("kernsmith.targets.cpu.target", "Cpu"),
+    "checked": ("kernsmith.targets.cpu.target", "Checked"),
+}
 
 
 def _family(name: str) -> type[Target]:

@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from kernsmith.diagnostics.model import Finding
-from kernsmith.entry import Entry
+from kernsmith.entry import Entry, Json
 from kernsmith.frontends.interface import Kernel
+from kernsmith.passes.keep_groups_whole import keep_groups_whole
+from kernsmith.passes.lower_faults import Faults, branch_on_checks, return_on_faults
+from kernsmith.passes.schedule import Stages
 from kernsmith.request import Options
 from kernsmith.result import Artifact
 
@@ -20,6 +23,8 @@ class Target:
     takes_local_pointers: ClassVar[bool]
     # Whether a barrier waits only for the work-items that have not yet returned.
     barriers_ignore_exited: ClassVar[bool]
+    # Whether an argument may be an array in the host's own memory.
+    takes_host_memory: ClassVar[bool] = False
     # What decides the binary besides the request and the compiler, such as the host's instruction set.
     fingerprint = ""
 
@@ -41,6 +46,14 @@ class Target:
     def check(self, kernel: Kernel, entry: Entry) -> Iterator[Finding]:
         """What this target cannot do, so that a kernel that passes the checks also compiles."""
         return iter(())
+
+    def lower(self, kernel: Kernel, entry: Entry, faults: Faults, stages: Stages) -> Json:
+        """Turn checks and faults into plain control flow. Gives what this target adds to the manifest."""
+        stages.run("lower-checks", branch_on_checks, entry.function)
+        if not self.barriers_ignore_exited:
+            stages.run("keep-groups-whole", keep_groups_whole, entry.function, faults)
+        stages.run("lower-faults", return_on_faults, entry.function, faults)
+        return {}
 
     def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
         """The binary first, then any other stage in `emit` that this target has."""

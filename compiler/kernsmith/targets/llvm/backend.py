@@ -11,21 +11,24 @@ import llvmlite.binding as llvm
 
 
 @cache
-def target_machine(triple: str, cpu: str, features: str) -> Any:
+def target_machine(triple: str, cpu: str, features: str, *, relocatable: bool = False) -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    return llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=2)
+    # In a loop marked as parallel, LLVM would merge strided accesses across a store that may alias them.
+    llvm.set_option("kernsmith", "-enable-interleaved-mem-accesses=false")
+    model = {"reloc": "pic", "codemodel": "small"} if relocatable else {}
+    return llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=2, **model)
 
 
 @contextmanager
-def optimized(text: str, machine: Any, libraries: Iterable[bytes] = ()) -> Iterator[Any]:
+def optimized(text: str, machine: Any, libraries: Iterable[bytes] = (), *, vectorise: bool = False) -> Iterator[Any]:
     """The module, linked with bitcode `libraries`. Its context is fresh, as names depend on what one has seen."""
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         for bitcode in libraries:
             module.link_in(llvm.parse_bitcode(bitcode, context))
         module.verify()
         with llvm.create_pipeline_tuning_options(speed_level=2) as tuning:
-            tuning.loop_vectorization = tuning.slp_vectorization = False
+            tuning.loop_vectorization, tuning.slp_vectorization = vectorise, False
             with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
                 passes.run(module, builder)
         yield module

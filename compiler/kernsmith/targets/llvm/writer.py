@@ -81,6 +81,10 @@ class LlvmWriter:
         """Write a query, barrier, warp operation, print or use of dynamic local memory."""
         raise NotImplementedError
 
+    def access_tags(self, pointer: Value) -> str:
+        """Metadata for a load or store."""
+        return ""
+
     # The rest is shared.
 
     def write(self) -> str:
@@ -96,8 +100,7 @@ class LlvmWriter:
                 placed += [(len(self.lines) + n, param) for n, param in enumerate(block.params)]
                 self.lines += [""] * len(block.params)
             for op in block.ops:
-                rule = _RULES.get(op.code)
-                if result := rule(self, op) if rule else self.special(op):
+                if result := self.write_op(op):
                     self.names[op] = result
             self.terminator(block)
         for position, param in placed:
@@ -109,6 +112,10 @@ class LlvmWriter:
             if p.value
         )
         return "\n".join([self.heading(parameters), "b0:", *self.allocations, *self.lines, "}", *self.declarations, ""])
+
+    def write_op(self, op: Op) -> str | None:
+        rule = _RULES.get(op.code)
+        return rule(self, op) if rule else self.special(op)
 
     def terminator(self, block: Block) -> None:
         operands = [f"label {self.names[edge.target]}" for edge in block.edges]
@@ -224,14 +231,17 @@ class LlvmWriter:
         return self.emit(f"getelementptr [{size} x i8], {self.typed(op.args[0])}, {self.typed(op.args[1])}")
 
     def load(self, op: Op) -> str:
+        source = f"{self.typed(op.args[0])}, align {op.type.align}{self.access_tags(op.args[0])}"
         if op.type is BOOL:
-            return self.emit(f"icmp ne i8 {self.emit(f'load i8, {self.typed(op.args[0])}')}, 0")
-        return self.emit(f"load {self.type(op.type)}, {self.typed(op.args[0])}, align {op.type.align}")
+            return self.emit(f"icmp ne i8 {self.emit(f'load i8, {source}')}, 0")
+        return self.emit(f"load {self.type(op.type)}, {source}")
 
     def store(self, op: Op) -> None:
         pointer, value = op.args
         stored = f"i8 {self.emit(f'zext {self.typed(value)} to i8')}" if value.type is BOOL else self.typed(value)
-        self.lines.append(f"  store {stored}, {self.typed(pointer)}, align {value.type.align}")
+        self.lines.append(
+            f"  store {stored}, {self.typed(pointer)}, align {value.type.align}{self.access_tags(pointer)}"
+        )
 
     def atomic(self, op: Op) -> str:
         operands, scope = ", ".join(map(self.typed, op.args)), self.scopes["device"]

@@ -1,0 +1,36 @@
+"""Runs a kernel with probes, one work-item at a time, and says what it did wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import wait
+from typing import Any
+
+import numpy as np
+
+from kernsmith.devices import native
+from kernsmith.devices.arguments import ParameterValue
+from kernsmith.devices.checked.memory import Watch
+from kernsmith.devices.checked.verdict import Verdict
+from kernsmith.devices.launch import Geometry
+
+
+def inspect(
+    binary: bytes,
+    manifest: Mapping[str, Any],
+    values: Sequence[ParameterValue],
+    geometry: Geometry,
+    seconds: float | None,
+) -> list[Mapping[str, Any]]:
+    """The faults of a run, which ends at the first barrier after one, or after `seconds`."""
+    kernel, watch = native.load(binary, manifest["entry"]), Watch(manifest, values, geometry)
+    workspace = kernel.new_workspace(watch.checker)
+    run = native.threads().submit(kernel.run, watch.values, watch.checker, workspace)
+    try:
+        wait([run], seconds)
+    finally:  # also when the user interrupts
+        is_late = not run.done()
+        watch.checker.stop |= is_late
+        run.result()
+    states = workspace[: 4 * watch.items].view(np.uint32).tolist()
+    return Verdict(manifest, watch, states, seconds if is_late else None).faults()

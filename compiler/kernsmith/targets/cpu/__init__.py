@@ -1,0 +1,1 @@
+"""Native code for a CPU: a group becomes loops over its work-items."""

@@ -1,0 +1,170 @@
+"""Puts the checker's probes into a kernel, and describes them for the host that reads their findings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from kernsmith.analysis.memory import allocated_bytes, space_of, traced
+from kernsmith.diagnostics.source import Site
+from kernsmith.entry import Entry, Json
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.builder import Builder
+from kernsmith.ir.graph import incoming_edges
+from kernsmith.ir.nodes import Const, Op, Value
+from kernsmith.ir.types import BOOL, I64, NOTHING, Pointer, Scalar, Space, Type
+
+PROBE = oc.Opcode("probe", None)  # attribute: a function of `runtime/checker.ll`
+ARRAY_START = oc.Opcode("array_start", 1, "pure")  # the host provides all memory; the operand is the array's number
+
+PLANES = {"write": 0, "read": 1, "atomic": 3}
+OUT_OF_TIME = oc.Fault("limit-exceeded", "the run was stopped")
+_STRAY = oc.Fault("out-of-bounds", "an access is outside its array")
+_BY_ZERO = oc.Fault("kernel-exception", "integer division by zero")
+_ACCESSES = (oc.LOAD, *oc.MEMORY_WRITES)
+_ASSIGNED = re.compile(r"(\w+)\s*(?::[^=]+)?=[^=]*$")
+
+
+def place_of(site: Site | None) -> Json:
+    return {"span": site and asdict(site.span), "text": site and site.excerpt}
+
+
+class Instrumenter:
+    def __init__(self, entry: Entry) -> None:
+        self.arrays: list[Json] = []
+        self.probes: list[Json] = []
+        self._function = function = entry.function
+        self._builder = Builder(function)
+        self._numbers: dict[Value, int] = {}
+        self._axes: dict[Value, int] = {}
+        for position, parameter in enumerate(entry.parameters):
+            about, value = parameter.description, parameter.value
+            assert value
+            if about["role"] in ("data", "local"):
+                self._add_array(value, about.get("name", "dynamic shared memory"), parameter=position)
+            elif about["role"] == "extent" and self.arrays[-1]["rank"] > 1:
+                self._axes[value] = about["axis"]
+            if "ndim" in about:
+                self.arrays[-1]["rank"] = about["ndim"]
+        for op in function.find(oc.ALLOCATE):
+            self._add_array(op, _name_of(op), bytes=allocated_bytes(op))
+        self._origins = self._find_origins()
+        self._guesses = self._find_guesses()
+
+    def _add_array(self, start: Value, name: str, **source: int) -> None:
+        assert isinstance(start.type, Pointer)
+        self._numbers[start] = len(self.arrays)
+        element = max(start.type.element.size, 1)
+        about = {"name": name, "space": start.type.space.value, "element": element, "rank": 1}
+        self.arrays.append(about | source | {"accesses": [], "cell": 8})
+
+    def _find_origins(self) -> dict[Value, set[int]]:
+        """The arrays that each pointer may be into. One that was read from memory may be into any."""
+        flows: list[tuple[Value, Sequence[Value]]] = [
+            (param, [edge.args[position] for _, edge in edges])
+            for block, edges in incoming_edges(self._function).items()
+            for position, param in enumerate(block.params)
+        ]
+        flows += [(op, op.args) for op in self._function.ops()]
+        flows = [(value, operands) for value, operands in flows if isinstance(value.type, Pointer)]
+        origins = {value: set[int]() for value, _ in flows} | {start: {n} for start, n in self._numbers.items()}
+        for op in self._function.find(oc.LOAD, oc.BITCAST):
+            if isinstance(op.type, Pointer):
+                origins[op] = set(self._numbers.values())
+        known = -1
+        while known != (known := sum(map(len, origins.values()))):
+            for value, operands in flows:
+                origins[value].update(*(origins.get(operand, ()) for operand in operands))
+        return origins
+
+    def _find_guesses(self) -> set[Value]:
+        """Loads that only give a compare-and-swap its first guess. A stale value there does no harm."""
+        guesses: set[Value] = set()
+        for swap in self._function.find(oc.COMPARE_SWAP):
+            for value in traced(self._function, [swap.args[1]], lambda value: not isinstance(value.type, Pointer)):
+                is_load = isinstance(value, Op) and value.code is oc.LOAD
+                if is_load and isinstance(value, Op) and self._origin(value) & self._origin(swap):
+                    guesses.add(value)
+        return guesses
+
+    def _origin(self, access: Op) -> set[int]:
+        return self._origins.get(access.args[0], set())
+
+    def add_probes(self) -> int:
+        function, builder = self._function, self._builder
+        rank = {block: position for position, block in enumerate(function.blocks)}
+        accessed = {_span(op): self._origin(op) for op in function.find(*_ACCESSES)}
+        for block in function.blocks:
+            ops, end, edges = builder.reopen(block)
+            for position, op in enumerate(ops):
+                builder.site = op.site
+                if op.code is oc.CHECK_BOUNDS:
+                    following = (self._origin(later) for later in ops[position:] if _guards(op, later))
+                    self._probe_bounds(op, next(following, accessed.get(_span(op), set())))
+                    continue
+                if op.code in _ACCESSES and space_of(op.args[0]) is not Space.CONSTANT:
+                    self._probe_access(op)
+                elif op.code is oc.FENCE:
+                    self._call("fence", NOTHING)
+                elif op.code in (oc.DIV, oc.REM) and isinstance(op.type, Scalar) and not op.type.is_float:
+                    is_nonzero = builder.emit(oc.NE, [op.args[1], Const(op.type, 0)], BOOL)
+                    builder.emit(oc.CHECK, [is_nonzero], attr=_BY_ZERO)
+                block.ops.append(op)
+            for edge in edges:
+                if rank[edge.target] <= rank[block]:
+                    builder.site = edge.target.end.site or end.site
+                    builder.emit(oc.CHECK, [self._call("has_time", BOOL)], attr=OUT_OF_TIME)
+        return len(self.probes)
+
+    def use_host_arrays(self) -> None:
+        for op in self._function.find(oc.ALLOCATE):
+            op.code, op.args, op.attr = ARRAY_START, [Const(I64, self._numbers[op])], "start"
+
+    def _call(self, name: str, result: Type, *args: Value | int) -> Op:
+        return self._builder.emit(PROBE, [Const(I64, a) if isinstance(a, int) else a for a in args], result, name)
+
+    def _add_probe(self, op: Op, **about: object) -> int:
+        self.probes.append(place_of(op.site) | about)
+        return len(self.probes) - 1
+
+    def _probe_bounds(self, check: Op, origins: set[int]) -> None:
+        array = min(origins) if len(origins) == 1 else None
+        probe = self._add_probe(check, array=array, axis=self._axes.get(check.args[1]))
+        self._builder.emit(oc.CHECK, [self._call("bounds", BOOL, probe, *check.args)], attr=check.attr)
+
+    def _probe_access(self, op: Op) -> None:
+        pointer, origins = op.args[0], self._origin(op)
+        kind = "write" if op.code is oc.STORE else "read" if op.code is oc.LOAD else "atomic"
+        if op in self._guesses:
+            kind = "atomic"
+        size = (op.args[1] if op.code is oc.STORE else op).type.size
+        for array in (self.arrays[number] for number in origins):
+            array["cell"] = min(array["cell"], size)
+            array["accesses"] = sorted({*array["accesses"], kind})
+        if op.code in (oc.ATOMIC, oc.COMPARE_SWAP):
+            self._call("acquire", NOTHING)
+        number = min(origins) if len(origins) == 1 else self._call("find", I64, pointer)
+        reads = Const(BOOL, op.code is not oc.STORE and op.attr != "swap")
+        passed = self._call(
+            "access", BOOL, self._add_probe(op, access=kind), number, pointer, size, PLANES[kind], reads
+        )
+        self._builder.emit(oc.CHECK, [passed], attr=_STRAY)
+
+
+def _span(op: Op) -> object:
+    return op.site and (op.site.source, op.site.start, op.site.end)
+
+
+def _guards(check: Op, access: Op) -> bool:
+    return access.code in _ACCESSES and _span(access) == _span(check)
+
+
+def _name_of(allocation: Op) -> str:
+    """Where a front end gives no name, that of the variable which the source assigns the array to."""
+    site = allocation.site
+    if allocation.attr or not site:
+        return allocation.attr or "an array"
+    span = site.span
+    assigned = _ASSIGNED.search(site.source.line(span.line)[: span.column - 1][-200:])
+    return assigned[1] if assigned else site.excerpt

@@ -1,0 +1,102 @@
+"""The `cpu` targets: an object file for a C linker, and one with probes for the `checked` device."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import llvmlite.binding as llvm
+
+from kernsmith.entry import Entry, Json
+from kernsmith.frontends.interface import Kernel
+from kernsmith.ir import opcodes as oc
+from kernsmith.passes.lower_faults import Faults, branch_on_checks
+from kernsmith.passes.schedule import Stages
+from kernsmith.request import Options
+from kernsmith.result import Artifact
+from kernsmith.targets.cpu.instrument import Instrumenter, place_of
+from kernsmith.targets.cpu.lockstep import find_lockstep
+from kernsmith.targets.cpu.states import MEETINGS
+from kernsmith.targets.cpu.writer import CpuWriter
+from kernsmith.targets.interface import Target
+from kernsmith.targets.llvm.backend import optimized, target_machine
+
+# Each level of x86-64, and the features that it adds to the one before.
+LEVELS = {
+    "x86-64": "sse2",
+    "x86-64-v2": "cx16 popcnt sahf sse3 sse4.1 sse4.2 ssse3",
+    "x86-64-v3": "avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave",
+    "x86-64-v4": "avx512bw avx512cd avx512dq avx512f avx512vl",
+}
+
+
+@cache
+def host() -> tuple[str, str, str]:
+    """This machine's triple, processor and features."""
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+class Cpu(Target):
+    default_local_memory = 1024 * 1024
+    takes_local_pointers = True
+    takes_host_memory = True
+    barriers_ignore_exited = True
+
+    def __init__(self, name: str, options: Options) -> None:
+        super().__init__(name, options)
+        level = name.partition(":")[2]
+        self.processor = ("x86_64-unknown-linux-gnu", level, "") if level else host()
+        self.fingerprint = " ".join(self.processor)
+
+    @classmethod
+    def variants(cls) -> list[str]:
+        return ["cpu", *(f"cpu:{level}" for level in LEVELS)]
+
+    def lower(self, kernel: Kernel, entry: Entry, faults: Faults, stages: Stages) -> Json:
+        """A fault stays a terminator: it ends the whole group, so no barrier need wait for it."""
+        stages.run("lower-checks", branch_on_checks, entry.function)
+        for block in entry.function.blocks:
+            if block.end.code is oc.FAULT and block.end.attr is not None:
+                block.end.args = [faults.number(block.end)]
+        return {}
+
+    def writer(self, entry: Entry) -> CpuWriter:
+        return CpuWriter(entry, self.options, find_lockstep(entry.function), "unobserved")
+
+    def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
+        machine, writer = target_machine(*self.processor, relocatable=True), self.writer(entry)
+        text = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n{writer.write()}'
+        with optimized(text, machine, vectorise=writer.lockstep is not None) as module:
+            stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
+            if "asm" in emit:
+                with module.clone() as copy:  # generating code changes a module
+                    stages.append(Artifact("asm", "text", machine.emit_assembly(copy).encode()))
+            return [Artifact("binary", "object", machine.emit_object(module)), *stages]
+
+
+class Checked(Cpu):
+    """Only the `checked` device of the same compiler can run this, so its format is not public."""
+
+    def __init__(self, name: str, options: Options) -> None:
+        super().__init__(name, replace(options, bounds_checks=True))
+
+    @classmethod
+    def variants(cls) -> list[str]:
+        return ["checked"]
+
+    def lower(self, kernel: Kernel, entry: Entry, faults: Faults, stages: Stages) -> Json:
+        self._instrumenter = instrumenter = Instrumenter(entry)
+        stages.run("add-probes", lambda _: instrumenter.add_probes(), entry.function)
+        super().lower(kernel, entry, faults, stages)
+        checks = {
+            "index_base": kernel.index_base,
+            "arrays": instrumenter.arrays,
+            "probes": instrumenter.probes,
+            "meetings": [place_of(op.site) for op in entry.function.find(*MEETINGS)],
+        }
+        return {"checks": checks}
+
+    def writer(self, entry: Entry) -> CpuWriter:
+        self._instrumenter.use_host_arrays()
+        return CpuWriter(entry, self.options, None, "checker")

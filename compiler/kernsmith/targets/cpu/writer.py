@@ -1,0 +1,181 @@
+"""Writes a work-item's step as LLVM IR, with the runtime that calls it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from kernsmith.analysis.memory import space_of
+from kernsmith.entry import Entry
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Block, Const, Op, Value, float_const
+from kernsmith.ir.types import F16, F32, F64, NOTHING, Scalar, Space
+from kernsmith.request import Options, three_axes
+from kernsmith.targets.cpu import workspace as ws
+from kernsmith.targets.cpu.instrument import ARRAY_START, PROBE
+from kernsmith.targets.cpu.lockstep import Lockstep
+from kernsmith.targets.cpu.resumable import STATE_GIVEN, make_resumable
+from kernsmith.targets.cpu.states import START
+from kernsmith.targets.llvm.writer import LlvmWriter, byte_string
+
+# The runtime's functions pass these lists along under the same names, so each serves as parameters and as arguments.
+_GROUP = ", ".join(
+    ["ptr %launch", "ptr %arguments", "ptr %workspace", "i64 %capacity", "i64 %number"]
+    + [f"i64 %{what}.{axis}" for what in ("group_count", "local_size", "group_id") for axis in range(3)]
+)
+_ITEM = "i32 %state, i64 %item, i64 %local_id.0, i64 %local_id.1, i64 %local_id.2"
+
+
+@cache
+def _runtime(name: str) -> Template:
+    return Template((files(__package__) / "runtime" / f"{name}.ll").read_text("utf-8"))
+
+
+class CpuWriter(LlvmWriter):
+    """Without `lockstep`, a scheduler runs the work-items and tells `observer`, a file in `runtime`, what they do."""
+
+    spaces = dict.fromkeys(Space, 0)
+    scopes = {"group": 'syncscope("singlethread")', "device": "", "system": ""}  # noqa: RUF012
+
+    def __init__(self, entry: Entry, options: Options, lockstep: Lockstep | None, observer: str) -> None:
+        super().__init__(entry, fast_math=options.fast_math)
+        self.fixed_size = three_axes(options.workgroup_size) if options.workgroup_size else (0, 0, 0)
+        self.lockstep = lockstep
+        self.runtime = ["launch", "lockstep"] if lockstep else ["launch", "scheduler", observer]
+        self.uses_warps = bool(entry.function.find(*oc.WARP_OPS))
+        self.workspace = ws.Workspace()
+        self.states = make_resumable(entry.function, self.workspace, lockstep)
+        self.shares_stack = bool(entry.function.find(oc.ALLOCATE))
+
+    def write(self) -> str:
+        fields = {
+            "entry": self.entry.function.name,
+            "group": _GROUP,
+            "item": _ITEM,
+            "parameters": len(self.entry.parameters),
+            "argument_bytes": 8 * len(self.entry.parameters),
+            "start": START,
+            "thins": int(bool(self.lockstep and self.lockstep.thins)),
+            "uses_warps": int(self.uses_warps),
+            "sweeps": _sweeps(self.states),
+            **{f"fixed_size_{axis}": size for axis, size in enumerate(self.fixed_size)},
+            **vars(self.workspace),
+        }
+        return "\n".join([super().write(), *(_runtime(name).substitute(fields) for name in self.runtime)])
+
+    def heading(self, parameters: str) -> str:
+        inlining = "alwaysinline" if self.lockstep else ""
+        for position, param in enumerate(self.entry.function.entry.params):
+            name = self.names[param]
+            self.allocations.append(f"  {name}.slot = getelementptr i64, ptr %arguments, i64 {position}")
+            self.allocations.append(f"  {name} = load {self.type(param.type)}, ptr {name}.slot")
+        return f"define internal i32 @item.step({_GROUP}, {_ITEM}, ptr %before, ptr %after) {inlining} nounwind {{"
+
+    def terminator(self, block: Block) -> None:
+        if block.edges:
+            super().terminator(block)
+        else:
+            self.lines.append(f"  ret {self.typed(block.end.args[0])}")
+
+    def access_tags(self, pointer: Value) -> str:
+        """Work-items are independent between barriers, except that they take turns with the stack."""
+        is_independent = self.lockstep and not (self.shares_stack and space_of(pointer) is Space.PRIVATE)
+        return ", !llvm.access.group !0" if is_independent else ""
+
+    def library_function(self, name: str, type: Scalar, is_fast: bool) -> str:
+        return name + "f" * (type is F32)
+
+    def write_op(self, op: Op) -> str | None:
+        if op.code in (oc.DIV, oc.REM) and isinstance(op.type, Scalar) and not op.type.is_float:
+            return self.divide(op, op.type)
+        if op.code is oc.MATH and op.attr in ("rsqrt", "sinpi", "cospi"):
+            return self.beyond_libm(op)
+        return super().write_op(op)
+
+    def divide(self, op: Op, scalar: Scalar) -> str:
+        """Where a GPU gives some number, a CPU would end the process."""
+        if isinstance(op.args[1], Const) and op.args[1].value not in (0, -1):
+            return self.arithmetic(op)
+        type, (dividend, divisor) = self.type(scalar), map(self.value, op.args)
+        shifted = self.emit(f"add {type} {divisor}, {int(scalar.is_signed)}")
+        traps = self.emit(f"icmp ule {type} {shifted}, {int(scalar.is_signed)}")
+        safe = self.emit(f"select i1 {traps}, {type} 1, {type} {divisor}")
+        result = self.emit(f"{'s' if scalar.is_signed else 'u'}{op.code} {type} {dividend}, {safe}")
+        product = self.emit(f"mul {type} {dividend}, {divisor}") if op.code is oc.DIV else "0"
+        return self.emit(f"select i1 {traps}, {type} {product}, {type} {result}")
+
+    def beyond_libm(self, op: Op) -> str:
+        def call(symbol: str, *args: str) -> str:
+            return self.call("double", symbol, *(f"double {arg}" for arg in args))
+
+        x = self.widened(op.args[0]).removeprefix("double ")
+        if op.attr == "rsqrt":
+            result = self.emit(f"fdiv double 1.0, {call('llvm.sqrt.f64', x)}")
+        else:
+            # Reduce exactly to a quarter turn, so that the zeros are exact.
+            turns = call("remainder", x, "2.0")
+            size = call("llvm.fabs.f64", turns)
+            if op.attr == "cospi":
+                reduced = self.emit(f"fsub double 0.5, {size}")
+            else:
+                folded = call("llvm.minnum.f64", size, self.emit(f"fsub double 1.0, {size}"))
+                sign = self.emit(f"select i1 {self.emit(f'fcmp oeq double {folded}, 0.0')}, double {x}, double {turns}")
+                reduced = call("llvm.copysign.f64", folded, sign)
+            result = call("sin", self.emit(f"fmul double {reduced}, {self.value(float_const(F64, math.pi))}"))
+        return result if op.type is F64 else self.emit(f"fptrunc double {result} to {self.type(op.type)}")
+
+    def widened(self, value: Value) -> str:
+        is_narrow = value.type in (F16, F32)
+        return f"double {self.emit(f'fpext {self.typed(value)} to double')}" if is_narrow else self.typed(value)
+
+    def special(self, op: Op) -> str | None:
+        if op.code is oc.QUERY:
+            return self.query(*op.attr)
+        if op.code is STATE_GIVEN:
+            return "%state"
+        if op.code is ws.COLUMN:
+            offset, width = op.attr
+            return self.emit(f"getelementptr inbounds [{width} x i8], ptr {self.column(offset)}, i64 %item")
+        if op.code is ws.GROUP_MEMORY:
+            return self.emit(f"getelementptr inbounds i8, ptr {self.column(self.workspace.item_bytes)}, i64 {op.attr}")
+        if op.code in (ws.UNIFORM_BEFORE, ws.UNIFORM_AFTER):
+            copy = "%before" if op.code is ws.UNIFORM_BEFORE else "%after"
+            return self.emit(f"getelementptr inbounds i64, ptr {copy}, i64 {op.attr}")
+        if op.code in (PROBE, ARRAY_START):
+            return self.probe(op)
+        assert op.code is oc.PRINT, f"`{op.code}` reached the back end"
+        format = self.define_global(0, f"constant {byte_string(op.attr.encode() + bytes(1))}")
+        self.declarations["declare i32 @printf(ptr, ...)"] = None
+        return self.emit(f"call i32 (ptr, ...) @printf({', '.join([f'ptr {format}', *map(self.widened, op.args)])})")
+
+    def query(self, what: str, axis: int) -> str:
+        if what != "global_id":
+            return f"%{what}.{axis}"
+        start = self.emit(f"mul nuw nsw i64 %group_id.{axis}, %local_size.{axis}")
+        return self.emit(f"add nuw nsw i64 {start}, %local_id.{axis}")
+
+    def column(self, offset: int) -> str:
+        return self.emit(f"getelementptr inbounds [{offset} x i8], ptr %workspace, i64 %capacity")
+
+    def probe(self, op: Op) -> str | None:
+        call = f"@checker.{op.attr}({', '.join(['ptr %launch', 'i64 %item', *map(self.typed, op.args)])})"
+        if op.type is not NOTHING:
+            return self.emit(f"call {self.type(op.type)} {call}")
+        self.lines.append(f"  call void {call}")
+        return None
+
+
+def _sweeps(states: Sequence[int]) -> str:
+    """A copy of the sweep for each state, in which LLVM keeps only the code up to the next barrier."""
+    cases = " ".join(f"i32 {state}, label %from.{state}" for state in states)
+    lines = [f"  switch i32 %state, label %from.{states[0]} [{cases}]"]
+    for state in states:
+        lines += [
+            f"from.{state}:",
+            f"  %next.{state} = call i32 @group.sweep({_GROUP}, i32 {state}, ptr %before, ptr %after)",
+            f"  ret i32 %next.{state}",
+        ]
+    return "\n".join(lines)
