@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+TESTS = Path(__file__).parents[1]
 _DIRECTIVE = re.compile(r"^(?:#|//)\|(.*)$", re.MULTILINE)
 _RUN_KEYS = ("args", "size", "local", "dynamic_local_bytes")
 _EXPECTATIONS = ("expect", "rtol", "output", "fault", "warnings")
@@ -32,6 +33,6 @@ def read(path: Path):
 
 def under(folder: str):
     """Every language's test files in a folder of `tests/`, as pytest parameters."""
-    paths = sorted(path for path in (Path(__file__).parents[1] / folder).glob("*/*.*") if path.suffix != ".txt")
+    paths = sorted(path for path in (TESTS / folder).glob("*/*.*") if path.suffix != ".txt")
     paths = [path for path in paths if not path.parent.name.startswith("_")]
     return {"argvalues": paths, "ids": [f"{path.parent.name}/{path.stem}" for path in paths]}

@@ -56,6 +56,14 @@ class Control:
 
         return reverse_postorder(start, successors)[1:]
 
+    def _merged_differently(self, branch: Block) -> list[Value]:
+        """The parameters, where a branch's paths meet, whose value depends on the path."""
+        meeting = self.rejoin[branch]
+        edges = [
+            edge for block in (branch, *self.regions[branch]) for edge in self.edges[block] if edge.target is meeting
+        ]
+        return [param for n, param in enumerate(meeting.params) if len({edge.args[n] for edge in edges}) > 1]
+
     @cached_property
     def divergence(self) -> tuple[set[Value], dict[Block, Block]]:
         """The values that may differ within a group; and for each block that only some reach, a branch why."""
@@ -80,7 +88,7 @@ class Control:
             varying.add(value)
             pending += users[value]
             if branch := branches.get(value):
-                pending += self.rejoin[branch].params
+                pending += self._merged_differently(branch)
                 for block in self.regions[branch]:
                     partly_reached.setdefault(block, branch)
                     pending += block.params

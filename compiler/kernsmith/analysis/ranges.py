@@ -90,6 +90,8 @@ class Prover:
                 self._note(exact[0], high, slack - exact[1], block)
         if not isinstance(high, Const):
             self._below[high].append((block, low, slack))
+            if exact := self._exactly(high):
+                self._below[exact[0]].append((block, low, slack + exact[1]))
 
     def _exactly(self, value: Value) -> tuple[Value, int] | None:
         """`value` as `base + step`, if ranges alone show that this cannot wrap."""

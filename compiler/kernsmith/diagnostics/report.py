@@ -14,16 +14,15 @@ WIDEST_LINE = 200
 
 
 def report(findings: Iterable[Finding]) -> list[Diagnostic]:
-    """One diagnostic for each distinct finding, in source order."""
+    """One diagnostic for each distinct finding, in source order. No warning displaces an error."""
     distinct: dict[tuple[str, int, int, str], Finding] = {}
-    for problem, noticed in findings:
+    for problem, noticed in sorted(findings, key=lambda finding: finding[0].severity != "error"):
         site = problem.locate(noticed)
         if site:
             distinct.setdefault((site.source.name, site.start, site.end, problem.code), (problem, site))
         else:
             distinct.setdefault(("", 0, 0, problem.message(None)), (problem, None))
-    chosen = sorted(distinct, key=lambda key: distinct[key][0].severity != "error")[:MOST_DIAGNOSTICS]
-    return [_diagnostic(*distinct[key]) for key in sorted(chosen)]
+    return [_diagnostic(*distinct[key]) for key in sorted(list(distinct)[:MOST_DIAGNOSTICS])]
 
 
 def _diagnostic(problem: Problem, site: Site | None) -> Diagnostic:

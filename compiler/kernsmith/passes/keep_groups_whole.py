@@ -35,6 +35,7 @@ from kernsmith.passes.lower_faults import Faults
 def keep_groups_whole(function: Function, faults: Faults) -> int:
     if not function.find(oc.BARRIER):
         return 0
+    _hoist_allocations(function)
     control = Control(function)
     leaving = _early_returns(control)
     steering = _Steering(Control(function, leaving) if leaving else control)
@@ -150,16 +151,11 @@ class _Steering:
 def _separate(function: Function, steering: _Steering) -> set[Block]:
     """Split blocks so that spares run each one wholly or not at all; give those that they run."""
     needed, control = steering.needed, steering.control
-    dominates = Dominance(function).dominates
-    # Entering a loop anywhere but at its head would make the control flow irreducible.
-    heads = {edge.target for block in function.blocks for edge in block.edges if dominates(edge.target, block)}
-    steered_loops = [region for branch, region in control.regions.items() if branch.end in needed and branch in region]
+    heads = _heads_of_steered_loops(function, needed)
     builder = Builder(function)
     for_spares = set()
     for block in list(control.edges):
-        is_entered = not needed.isdisjoint(block.params) or (
-            block in heads and any(block in loop and dominates(block, loop[-1]) for loop in steered_loops)
-        )
+        is_entered = block in heads or not needed.isdisjoint(block.params)
         ops, end, edges = builder.reopen(block)
         if is_entered:
             for_spares.add(block)
@@ -174,6 +170,26 @@ def _separate(function: Function, steering: _Steering) -> set[Block]:
         builder.block.end, builder.block.edges = end, edges
     sort_blocks(function)
     return for_spares
+
+
+def _heads_of_steered_loops(function: Function, needed: set[Value]) -> set[Block]:
+    """Spares must enter these loops at the head too, or the control flow would be irreducible."""
+    dominates, sources = Dominance(function).dominates, predecessors(function)
+    heads = set()
+    for head in function.blocks:
+        latches = [source for source in sources[head] if dominates(head, source)]
+        loop = reaching(latches, sources | {head: []}) if latches else ()
+        if any(not needed.isdisjoint([*block.ops, block.end]) for block in loop):
+            heads.add(head)
+    return heads
+
+
+def _hoist_allocations(function: Function) -> None:
+    """Their addresses are constants, which no skipped block should appear to compute."""
+    allocations = function.find(oc.ALLOCATE)
+    for block in function.blocks:
+        block.ops = [op for op in block.ops if op.code is not oc.ALLOCATE]
+    function.entry.ops[:0] = allocations
 
 
 def _copy_exit(builder: Builder, edge: Edge) -> list[Block]:

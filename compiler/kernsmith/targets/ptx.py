@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -85,7 +86,8 @@ class Ptx(Target):
         text = writer.write()
         with optimized(text, machine, map(function_bitcode, writer.library)) as module:
             stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
-            ptx = machine.emit_assembly(module).encode()
+            # LLVM numbers these comments across all the modules that a process has compiled.
+            ptx = re.sub(r" // callseq .*", "", machine.emit_assembly(module)).encode()
         return [Artifact("binary", "ptx", ptx), *stages, Artifact("asm", "text", ptx)]
 
 

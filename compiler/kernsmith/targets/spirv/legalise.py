@@ -1,4 +1,4 @@
-"""Rewrites the ops that core SPIR-V has no instruction for."""
+"""Rewrites the ops that core SPIR-V has no instruction for, or that a driver gets wrong."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ def legalise(function: Function, *, fast_math: bool) -> None:
 
 
 def _rewrite(builder: Builder, op: Op, fast_math: bool) -> Value | None:
+    if op.code is oc.QUERY and op.attr.what == "global_id":
+        return _global_id(builder, op.attr.axis)
     if op.args and op.args[0].type is BOOL and op.code in (oc.LT, oc.LE):
         return builder.emit(op.code, [builder.emit(oc.CONVERT, [arg], U8) for arg in op.args], BOOL)
     if not isinstance(op.type, Scalar) or not op.type.is_float:
@@ -45,6 +47,16 @@ def _rewrite(builder: Builder, op: Op, fast_math: bool) -> Value | None:
         wide = builder.emit(op.code, [builder.emit(oc.CONVERT, [arg], F32) for arg in op.args], F32, op.attr)
         return builder.emit(oc.CONVERT, [wide], F16)
     return None
+
+
+def _global_id(builder: Builder, axis: int) -> Value:
+    """PoCL 7 gives a group's first work-item a stale `GlobalInvocationId` after a conditional barrier."""
+
+    def ask(query: oc.Query) -> Value:
+        return builder.emit(oc.QUERY, (), I64, query)
+
+    start = builder.emit(oc.MUL, [ask(oc.Query("group_id", axis)), ask(oc.Query("local_size", axis))], I64)
+    return builder.emit(oc.ADD, [start, ask(oc.Query("local_id", axis))], I64)
 
 
 def _fuse(builder: Builder, op: Op, fast_math: bool) -> Value | None:

@@ -69,7 +69,6 @@ class BuiltIn(Word):
     WorkgroupSize = 25
     WorkgroupId = 26
     LocalInvocationId = 27
-    GlobalInvocationId = 28
 
 
 class Decoration(Word):

@@ -13,6 +13,7 @@ from kernsmith.ir import opcodes as oc
 from kernsmith.request import Options, RequestError, three_axes
 from kernsmith.result import Artifact
 from kernsmith.targets.interface import Target
+from kernsmith.targets.spirv.early_exits import hide_early_exits
 from kernsmith.targets.spirv.legalise import legalise
 from kernsmith.targets.spirv.writer import Writer
 
@@ -46,6 +47,7 @@ class Spirv(Target):
 
     def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
         legalise(entry.function, fast_math=self.options.fast_math)
+        hide_early_exits(entry.function)
         group = self.options.workgroup_size
         version = max(VERSIONS[self.version], WARP_VERSION if entry.function.find(*oc.WARP_OPS) else (1, 0))
         module = Writer(entry, version, three_axes(group) if group else None).write()

@@ -58,7 +58,6 @@ _STORAGE = {
     Space.CONSTANT: Storage.UniformConstant,
 }
 _BUILT_INS = {
-    "global_id": BuiltIn.GlobalInvocationId,
     "local_id": BuiltIn.LocalInvocationId,
     "group_id": BuiltIn.WorkgroupId,
     "local_size": BuiltIn.WorkgroupSize,

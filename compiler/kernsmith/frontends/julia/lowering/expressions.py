@@ -17,7 +17,7 @@ from kernsmith.frontends.julia.objects import Scope
 from kernsmith.frontends.julia.syntax import operators
 from kernsmith.frontends.julia.syntax.tree import Node
 from kernsmith.ir import opcodes as oc
-from kernsmith.ir.nodes import NO_VALUE, Const, Value
+from kernsmith.ir.nodes import NO_VALUE, Const, Op, Value
 from kernsmith.ir.types import I64, U32
 
 
@@ -75,6 +75,8 @@ def _call(f: Lowering, node: Node) -> Value:
         return f.call("literal_pow", node, f.value(callee), f.value(args[0]), power)
 
     function = f.value(callee)
+    if isinstance(function, Op) and function.code is oc.REPORT and function.attr.code == "host-only":
+        return function  # its arguments are host code too
     positional = [arg for arg in args if arg.head not in ("kw", "parameters")]
     if len(positional) == len(args):
         values, spread = arguments(f, args)

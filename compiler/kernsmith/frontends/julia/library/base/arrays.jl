@@ -40,7 +40,7 @@ function eachindex(A::AbstractArray, others::AbstractArray...)
     indices
 end
 __same_axes(ok) = __check("kernel-exception", "DimensionMismatch: the arrays have different axes", ok)
-function iterate(A::AbstractArray, i::Int = firstindex(A))
+function iterate(A::AbstractArray, i = firstindex(A))
     i <= lastindex(A) ? (@inbounds(A[i]), i + 1) : nothing
 end
 ==(A::AbstractArray, B::AbstractArray) = axes(A) == axes(B) && all(pair -> pair[1] == pair[2], zip(A, B))
@@ -100,12 +100,14 @@ __own_indices(A, I) = IndexStyle(A) isa IndexLinear ? (__linear(A, I),) : __cart
 @propagate_inbounds function getindex(A::AbstractArray, indices...)
     I = __spread(indices)
     I isa Dims || return A isa Union{LinearMemory,SubArray} ? __allocates() : __unsupported("slicing a `{}`", A)
+    A isa LinearMemory && return A[I...]
     @boundscheck checkbounds(A, I...)
     A[__own_indices(A, I)...]
 end
 @propagate_inbounds function setindex!(A::AbstractArray, value, indices...)
     I = __spread(indices)
     I isa Dims || return __unsupported("assigning to a slice of an array")
+    A isa LinearMemory && return setindex!(A, value, I...)
     @boundscheck checkbounds(A, I...)
     setindex!(A, value, __own_indices(A, I)...)
     A

@@ -138,9 +138,10 @@ function mod(a::T, b::T) where {T<:IEEEFloat}
     r = rem(a, b)
     r == 0 ? copysign(r, b) : (r > 0) != (b > 0) ? r + b : r
 end
-div(a::T, b::T) where {T<:IEEEFloat} = round((a - rem(a, b)) / b)
-fld(a::T, b::T) where {T<:IEEEFloat} = round((a - mod(a, b)) / b)
-cld(a::T, b::T) where {T<:IEEEFloat} = round((a - mod(a, -b)) / b)
+__quotient(a, b, left) = !(a isa Float64) && isinf(a / b) ? a / b : round((a - left) / b)
+div(a::T, b::T) where {T<:IEEEFloat} = __quotient(a, b, rem(a, b))
+fld(a::T, b::T) where {T<:IEEEFloat} = __quotient(a, b, mod(a, b))
+cld(a::T, b::T) where {T<:IEEEFloat} = __quotient(a, b, mod(a, -b))
 
 function ^(x::IEEEFloat, n::MachineInteger)
     if __is_constant(n)
@@ -168,7 +169,7 @@ for (op, primitive) in ((:atan, :__atan2), (:hypot, :__hypot))
     @eval $op(a::Union{MachineReal,Irrational}, b::Union{MachineReal,Irrational}) = $primitive(map(float, promote(a, b))...)
 end
 hypot(a::Real, b::Real, c::Real, rest::Real...) = hypot(hypot(a, b), c, rest...)
-log(base::Real, x::Real) = /(map(log, promote(base, x))...)
+log(base::Real, x::Real) = /(map(log, promote(x, base))...)
 sincos(x::Real) = (sin(x), cos(x))
 sincospi(x::Real) = (sinpi(x), cospi(x))
 tanpi(x::Real) = sinpi(x) / cospi(x)

@@ -41,8 +41,3 @@ rint(x::IEEEFloat) = round(x)
 clz(x::BitInteger) = leading_zeros(x) % typeof(x)
 ctz(x::BitInteger) = trailing_zeros(x) % typeof(x)
 popcount(x::BitInteger) = count_ones(x) % typeof(x)
-
-const CLDeviceArray = DeviceArray
-const CLDeviceVector = DeviceVector
-const CLDeviceMatrix = DeviceMatrix
-const CLLocalArray = __local_array

@@ -1,0 +1,5 @@
+#| signature: ["DeviceVector{Float32}"]
+function first_of(x)
+    threadIdx().x > 1 && return
+    return x[1]  # HERE
+end

@@ -1,0 +1,3 @@
+@kernel function work!(x)  # HERE
+    x[@index(Global)] = 1
+end

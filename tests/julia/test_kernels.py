@@ -1,0 +1,198 @@
+"""Finding a file's kernels, binding them to signatures, and what the passes make of them."""
+
+import re
+
+import numpy as np
+import pytest
+
+import kernsmith
+from tests.support import files
+from tests.support.devices import assert_same, run
+
+VECTOR = ["DeviceVector{Float32}"]
+SEVERAL = """
+using CUDA
+position() = threadIdx().x
+function typed!(x::CuDeviceVector{Float32})
+    x[position()] = 1
+    return
+end
+function wrong!(x::CuDeviceVector{Float32})
+    x[position()][1] = 1
+    return
+end
+function serial!(x)
+    x[1] = 2
+    return
+end
+@kernel function misspelt!(x)
+    x[@index(Global)] = lenght(x)
+end
+function host(x)
+    @cuda serial!(x)
+    error("host code is never run")
+end
+"""
+MATMUL = """
+@kernel function matmul!(C, @Const(A), @Const(B), ::Val{TILE}) where {TILE}
+    li, lj = @index(Local, NTuple)
+    gi, gj = @index(Global, NTuple)
+    left = @localmem eltype(C) (TILE, TILE)
+    right = @localmem eltype(C) (TILE, TILE)
+    acc = zero(eltype(C))
+    for k0 in 0:TILE:size(A, 2) - 1
+        left[li, lj] = A[gi, k0 + lj]
+        right[li, lj] = B[k0 + li, gj]
+        @synchronize
+        for k in 1:TILE
+            acc += left[li, k] * right[k, lj]
+        end
+        @synchronize
+    end
+    C[gi, gj] = acc
+end
+"""
+
+
+def compiled(source, signature=VECTOR, **request):
+    return kernsmith.compile(source, language="julia", signature=signature, **request)
+
+
+def kernel(body, before=""):
+    return f"{before}\nfunction k(x)\n    i = get_global_id()\n{body}\n    return\nend"
+
+
+def test_a_check_lists_each_kernel_with_its_outcome():
+    kernels = kernsmith.check(SEVERAL, language="julia").kernels
+    outcomes = {"typed!": "ok", "wrong!": "rejected", "serial!": "needs-signature", "misspelt!": "rejected"}
+    assert {kernel.name: kernel.outcome for kernel in kernels} == outcomes
+
+
+def test_a_line_picks_among_definitions_with_one_name(device):
+    source = kernel("x[i] = 1") + kernel("x[i] = 2")
+    assert "`k:2`, `k:7`" in compiled(source).diagnostics[0].message
+    for name, value in (("k:2", 1), ("k:7", 2)):
+        assert run(device, source, [[0]], [1], language="julia", signature=VECTOR, kernel=name).args == [[value]]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("CuDeviceArray{Float32,2,1}", "CUDA.CuDeviceMatrix{Float32, 1}", "CuArray{Float32, 2, CUDA.DeviceMemory}"),
+        *("oneDeviceMatrix{Float32,1}", "oneArray{Float32,2}", "CLDeviceArray{Float32,2,1}", "CLMatrix{Float32}"),
+        *("ROCDeviceMatrix{Float32,1}", "ROCArray{Float32,2}", "MtlDeviceArray{Float32,2,1}", "MtlMatrix{Float32}"),
+        *("DeviceArray{Float32,2}", "Tuple{DeviceMatrix{Float32}}", "(::DeviceMatrix{Float32},)"),
+    ],
+)
+def test_every_vendors_array_is_one_type(spelling):
+    source = kernel("x[i, 1] = 1")
+    assert compiled(source, spelling).binary == compiled(source, ["DeviceMatrix{Float32}"]).binary
+
+
+@pytest.mark.parametrize(
+    ("name", "gone", "stage"),
+    [("union_narrowing", "pi", "eliminate-pi-nodes"), ("boxed_capture", "box_", "eliminate-boxes")],
+)
+def test_pi_nodes_and_boxes_are_real_and_then_gone(name, gone, stage):
+    case = files.read(files.TESTS / f"kernels/julia/{name}.jl")
+    result = kernsmith.compile(case.source, **case.request, emit=["typed", "optimized"])
+    assert f"= {gone}" in result.artifact("typed").text
+    assert ("Union{Float32, Nothing}" in result.artifact("typed").text) == (gone == "pi")
+    assert not re.search(r"= (pi|box_|wrap|call|construct)", result.artifact("optimized").text)
+    assert next(report.changes for report in result.passes if report.name == stage) > 0
+
+
+@pytest.mark.parametrize(
+    ("body", "checks"),
+    [
+        ("x[i] = 1", 1),
+        ("x[i] += x[i]", 1),
+        ("@inbounds x[i] = 1", 0),
+        ("i <= length(x) && (x[i] = 1)", 0),
+        ("i < length(x) && (x[i + 1] = 1)", 0),
+        ("i <= length(x) && (x[i + 1] = 1)", 1),
+        ("i <= length(x) && (x[i - 1] = 1)", 1),
+        ("1 < i <= length(x) && (x[i - 1] = 1)", 0),
+        ("for j in eachindex(x); x[j] = 1; end", 0),
+        ("for j in 2:length(x); x[j] = x[j - 1]; end", 0),
+        ("for j in 0:length(x); x[j] = 1; end", 1),
+        ("for j in 1:length(x) + 1; x[j] = 1; end", 1),
+        ("j = i; while j <= length(x); x[j] = 1; j -= 1; end", 1),
+        ("j = Int(x[1]); j + 1 <= length(x) && j >= 0 && (x[j + 2] = 1)", 2),
+        ("t = CuStaticSharedArray(Int, 8); t[i & 7 + 1] = 1", 0),
+        ("t = CuStaticSharedArray(Int, 8); t[i & 8 + 1] = 1", 1),
+    ],
+)
+def test_only_proved_bounds_checks_are_dropped(body, checks):
+    faults = compiled(kernel(body)).manifest["faults"].values()
+    assert sum(fault["code"] == "out-of-bounds" for fault in faults) == checks
+
+
+def test_the_request_can_overrule_inbounds():
+    assert compiled(kernel("@inbounds x[i] = 1"), options={"bounds_checks": True}).manifest["faults"]
+    assert not compiled(kernel("x[i] = 1"), options={"bounds_checks": False}).manifest["faults"]
+
+
+@pytest.mark.parametrize("options", [{}, {"fast_math": True}])
+def test_only_fast_math_fuses(device, options):
+    a = np.float32(1 + 2**-12)
+    source = kernel("x[1] = x[2] * x[3] - x[4]")
+    args = run(device, source, [[0, a, a, a * a]], [1], language="julia", signature=VECTOR, options=options).args
+    assert args[0][0] == (2**-24 if options and device != "checked" else 0)
+
+
+def test_tiled_matmul(device):
+    rng = np.random.default_rng(1)
+    a, b = rng.random((16, 24), "f"), rng.random((24, 8), "f")
+    signature = ["DeviceMatrix{Float32}"] * 3 + ["Val{8}"]
+    execution = run(
+        device, MATMUL, [np.zeros((16, 8)), a, b, None], [16, 8], [8, 8], language="julia", signature=signature
+    )
+    assert_same(execution.args[0], a @ b)
+
+
+def test_the_manifest_does_not_depend_on_the_body():
+    signature = ["DeviceMatrix{Float32}", "Tuple{Bool,Val{1},Int16}"]
+    manifests = [compiled(f"@kernel function k(x, t)\n{body}\nend", signature).manifest for body in ("", "x[1] = t[3]")]
+    shapes = [[(p["role"], p.get("path"), p.get("axis"), p.get("type")) for p in m["parameters"]] for m in manifests]
+    assert (
+        shapes[0]
+        == shapes[1]
+        == [
+            *(("data", [], None, None), ("extent", [], 0, "i64"), ("extent", [], 1, "i64")),
+            *(
+                ("value", [0], None, "u8"),
+                ("value", [2], None, "i16"),
+                ("ndrange", None, 0, "i64"),
+                ("status", None, None, None),
+            ),
+        ]
+    )
+    assert [manifest["parameters"][0]["access"] for manifest in manifests] == ["none", "write"]
+
+
+def test_one_requests_methods_never_reach_another(device):
+    source = kernel("x[i] = abs2(x[i]) + sum((x[i], x[i]))")
+    pirate = "Base.abs2(v::Float32) = -1f0\nBase.:+(a::Float32, b::Float32) = a * b"
+    for before, expected in (("", 15), (pirate, -9), ("", 15)):
+        assert run(device, before + source, [[3]], [1], language="julia", signature=VECTOR).args == [[expected]]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "for T in types(); @eval scale(v::$T) = 3v; end",
+        "Traits.@specialise scale(v::Float32) = 3v",
+        "if CUDA.functional(); scale(v::Float32) = 3v; end",
+        "@generated scale(v::Float32) = :(3v)",
+    ],
+)
+def test_a_method_that_we_cannot_read_is_never_passed_over(before):
+    assert compiled(kernel("x[i] = scale(x[i])", f"scale(v) = 2v\n{before}")).outcome == "incomplete"
+    assert compiled(kernel("x[i] = 1", f"scale(v) = 2v\n{before}")).ok
+
+
+@pytest.mark.parametrize("name", ["sin", "dot", "printf", "main", "∇!", "x1"])
+def test_any_name_makes_an_entry_that_drivers_take(device, name):
+    source = f"function {name}(x)\n x[1] = Base.sin(x[1])\n return\n end"
+    assert_same(run(device, source, [[1]], [1], language="julia", signature=VECTOR, kernel=name).args, [[np.sin(1)]])

@@ -1,0 +1,65 @@
+import subprocess
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+import kernsmith
+from kernsmith.diagnostics.source import Source
+from kernsmith.frontends.julia.syntax.parser import parse
+from tests.support.trees import show_tree
+
+TESTS = Path(__file__).parents[1]
+KERNEL = "using CUDA\nfunction größe!(x)\n    θ = threadIdx().x\n    x[θ] = %s\n    return\nend\n"
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "bom": lambda text: "\ufeff" + text,
+    "tabs": lambda text: text.replace("    ", "\t"),
+    "no last newline": str.rstrip,
+    "decomposed letters": lambda text: text.replace("ö", "o\u0308"),
+}
+
+
+def test_trees_equal_those_of_julias_own_parser():
+    library = Path(str(files("kernsmith.frontends.julia") / "library"))
+    paths = [*(TESTS / "julia").rglob("*.jl"), *(TESTS / "kernels/julia").glob("*.jl"), *library.rglob("*.jl")]
+    command = ["julia", "--startup-file=no", TESTS / "oracles/trees.jl", *paths]
+    expected = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    for path, tree in zip(paths, expected, strict=True):
+        assert show_tree(parse(Source(path.name, path.read_text("utf-8")))) == tree, path
+
+
+def compiled(source):
+    return kernsmith.compile(source, language="julia", signature=["DeviceVector{Float32}"])
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_how_a_file_is_saved_changes_neither_the_binary_nor_the_line(save):
+    assert compiled(save(KERNEL % "2θ")).binary == compiled(KERNEL % "2θ").binary
+    (mistake,) = compiled(save(KERNEL % "θθθθ")).diagnostics
+    assert (mistake.code, mistake.span.line, mistake.span.end_column - mistake.span.column) == ("undefined-name", 4, 4)
+
+
+def test_every_prefix_of_a_file_gets_an_answer():
+    source = (TESTS / "kernels/julia/struct_arguments.jl").read_text() + (TESTS / "julia/syntax.jl").read_text()
+    for end in range(0, len(source), 7):
+        codes = {d.code for d in kernsmith.check(source[:end], language="julia").diagnostics}
+        assert codes <= {"syntax-error", "undefined-name", "needs-signature"}, source[:end][-80:]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "(" * 5000 + "1" + ")" * 5000,
+        " -" * 5000 + " 1",
+        " - ".join(["1"] * 50_000),
+        '"$(' * 2000 + "1" + ')"' * 2000,
+        "(t = θ;" + "t = (t, t);" * 60 + "1)",
+        "(f0(v) = v + x[1];" + "".join(f"f{n + 1}(v) = f{n}(f{n}(v));" for n in range(40)) + "f40(1f0))",
+        "(grow(t) = grow((t,)); grow(1))",
+    ],
+    ids=["brackets", "signs", "chain", "strings", "doubling tuple", "doubling calls", "growing type"],
+)
+def test_input_past_a_limit_is_refused_by_name(expression):
+    result = compiled(KERNEL % expression)
+    assert [diagnostic.code for diagnostic in result.diagnostics] == ["limit-exceeded"]
