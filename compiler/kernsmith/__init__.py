@@ -3,7 +3,8 @@
 Only the names in `__all__` are public.
 """
 
-from kernsmith.api import check, compile
+from kernsmith.api import CompiledKernel, Run, check, compile
+from kernsmith.devices import DeviceUnavailableError, KernelError
 from kernsmith.diagnostics.model import Diagnostic, Edit, Fix, Note
 from kernsmith.diagnostics.source import Span
 from kernsmith.request import RequestError
@@ -12,12 +13,16 @@ from kernsmith.version import __version__
 
 __all__ = [
     "Artifact",
+    "CompiledKernel",
+    "DeviceUnavailableError",
     "Diagnostic",
     "Edit",
     "Fix",
+    "KernelError",
     "Note",
     "RequestError",
     "Result",
+    "Run",
     "Span",
     "__version__",
     "check",

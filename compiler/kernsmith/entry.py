@@ -14,7 +14,7 @@ from kernsmith.ir import opcodes as oc
 from kernsmith.ir.builder import Builder
 from kernsmith.ir.graph import sort_blocks
 from kernsmith.ir.nodes import NO_VALUE, Const, Function, Param, Value, zero_of
-from kernsmith.ir.rewrite import Replacements, replace_ops
+from kernsmith.ir.rewrite import replace_ops
 from kernsmith.ir.types import (
     BOOL,
     I64,
@@ -96,20 +96,22 @@ class Entry:
             self._builder.end(oc.RETURN, [NO_VALUE])
         sort_blocks(self.function)
 
-    def pass_dynamic_local(self, *, as_parameters: bool) -> None:
+    def pass_dynamic_local(self, *, as_pointer: bool, is_size_known: bool) -> None:
         """If the kernel uses dynamic local memory, list it just before `status`."""
         users = self.function.find(oc.DYNAMIC_LOCAL, oc.DYNAMIC_LOCAL_BYTES)
         if not users:
             return
         status = self.parameters.pop()
         description = {"role": "local", "arg": None, "path": None}
-        if as_parameters:
-            memory = self._add(pointer_to(U8, Space.LOCAL), "dynamic_local", description)
-            size = self._add(I64, "dynamic_local_bytes", {"role": "local_bytes", "type": "i64"})
-            replacements: Replacements = {op: memory if op.code is oc.DYNAMIC_LOCAL else size for op in users}
-            replace_ops(self.function, replacements)
+        passed: dict[oc.Opcode, Value] = {}
+        if as_pointer:
+            passed[oc.DYNAMIC_LOCAL] = self._add(pointer_to(U8, Space.LOCAL), "dynamic_local", description)
         else:
             self.parameters.append(Parameter(None, description))
+        if as_pointer or not is_size_known:
+            size = self._add(I64, "dynamic_local_bytes", {"role": "local_bytes", "type": "i64"})
+            passed[oc.DYNAMIC_LOCAL_BYTES] = size
+        replace_ops(self.function, {op: passed[op.code] for op in users if op.code in passed})
         self.parameters.append(status)
         self.function.entry.params = [parameter.value for parameter in self.parameters if parameter.value]
 

@@ -95,7 +95,9 @@ class Compilation:
         """Lower what is left to the target."""
         faults = Faults(entry.status)
         record_access(entry)
-        entry.pass_dynamic_local(as_parameters=self.target.takes_local_pointers)
+        entry.pass_dynamic_local(
+            as_pointer=self.target.takes_local_pointers, is_size_known=self.target.knows_local_bytes
+        )
         additions = self.target.lower(kernel, entry, faults, self.stages)
         self.manifest = build_manifest(kernel, entry, faults, self.target.name, self.options) | additions
         if {"binary", "llvm", "asm"}.intersection(self.request.emit):

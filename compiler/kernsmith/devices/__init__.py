@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from kernsmith.diagnostics.model import Diagnostic
 
 
 class DeviceInfo(NamedTuple):
@@ -30,3 +33,15 @@ class DeviceUnavailableError(RuntimeError):
 
 class KernelCrashError(RuntimeError):
     """The device stopped the kernel."""
+
+
+class KernelError(Exception):
+    """The kernel did not compile for a run, or faulted in it. `output` is what it had printed."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic], output: str = "") -> None:
+        super().__init__(diagnostics, output)
+        self.diagnostics = [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
+        self.output = output
+
+    def __str__(self) -> str:
+        return "".join(diagnostic.rendered for diagnostic in self.diagnostics)

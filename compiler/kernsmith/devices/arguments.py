@@ -163,16 +163,23 @@ def _from_npy(parameter: Description, text: Any, where: str) -> Array:
         array: Array = np.lib.format.read_array(io.BytesIO(base64.b64decode(text, validate=True)), allow_pickle=False)
     except (ValueError, TypeError, MemoryError) as error:
         raise RequestError(where, f"is not an .npy file in base64: {error}") from None
+    require_fit(parameter, array, where)
+    return array
+
+
+def require_fit(parameter: Description, array: Array, where: str) -> None:
     wanted = elements.dtype_of(parameter["element"])
     if _leaves(array.dtype) != _leaves(wanted) or array.itemsize != wanted.itemsize or array.ndim != parameter["ndim"]:
         raise RequestError(where, f"must have {parameter['ndim']} axes of {wanted}, not {array.ndim} of {array.dtype}")
-    return array
 
 
 def _leaves(dtype: np.dtype[Any], at: int = 0) -> list[tuple[int, str]]:
     """Each number in an element and its offset, so that field names and NumPy's own complex types do not matter."""
     if dtype.fields is not None:
         return [leaf for field in dtype.fields.values() for leaf in _leaves(field[0], at + field[1])]
+    if dtype.subdtype is not None:
+        starts = range(at, at + dtype.itemsize, dtype.base.itemsize)
+        return [leaf for start in starts for leaf in _leaves(dtype.base, start)]
     if dtype.kind == "c":
         return [(at + n * dtype.itemsize // 2, f"{dtype.str[0]}f{dtype.itemsize // 2}") for n in range(2)]
     return [(at, "|u1" if dtype.kind == "b" else dtype.str)]

@@ -21,6 +21,8 @@ class Target:
     default_local_memory: ClassVar[int]
     # Whether local memory sized at launch arrives as a parameter, as in OpenCL.
     takes_local_pointers: ClassVar[bool]
+    # If it does not: whether the kernel can ask the hardware for that memory's size.
+    knows_local_bytes: ClassVar[bool] = True
     # Whether a barrier waits only for the work-items that have not yet returned.
     barriers_ignore_exited: ClassVar[bool]
     # Whether an argument may be an array in the host's own memory.

@@ -60,7 +60,7 @@ class Verdict:
             elif kind == _RACE:
                 array, other = self._watch.arrays[numbers[0]], Record.unpack(numbers[2])
                 # Two lines that race on an array are one mistake, whichever of their accesses meet.
-                key = (numbers[0], frozenset(self._line(access) for access in (record, other)))
+                key = (id(array.memory), frozenset(self._line(access) for access in (record, other)))
                 if key not in races:
                     races.add(key)
                     yield self._race(record, other, array, numbers[1])

@@ -20,7 +20,7 @@ from kernsmith.targets.cpu.lockstep import find_lockstep
 from kernsmith.targets.cpu.states import MEETINGS
 from kernsmith.targets.cpu.writer import CpuWriter
 from kernsmith.targets.interface import Target
-from kernsmith.targets.llvm.backend import optimized, target_machine
+from kernsmith.targets.llvm.backend import listings, optimized, target_machine
 
 # Each level of x86-64, and the features that it adds to the one before.
 LEVELS = {
@@ -68,10 +68,7 @@ class Cpu(Target):
         machine, writer = target_machine(*self.processor, relocatable=True), self.writer(entry)
         text = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n{writer.write()}'
         with optimized(text, machine, vectorise=writer.lockstep is not None) as module:
-            stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
-            if "asm" in emit:
-                with module.clone() as copy:  # generating code changes a module
-                    stages.append(Artifact("asm", "text", machine.emit_assembly(copy).encode()))
+            stages = listings(module, machine, emit)
             return [Artifact("binary", "object", machine.emit_object(module)), *stages]
 
 

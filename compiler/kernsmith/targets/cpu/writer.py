@@ -12,7 +12,7 @@ from kernsmith.analysis.memory import space_of
 from kernsmith.entry import Entry
 from kernsmith.ir import opcodes as oc
 from kernsmith.ir.nodes import Block, Const, Op, Value, float_const
-from kernsmith.ir.types import F16, F32, F64, NOTHING, Scalar, Space
+from kernsmith.ir.types import F32, F64, NOTHING, Scalar, Space
 from kernsmith.request import Options, three_axes
 from kernsmith.targets.cpu import workspace as ws
 from kernsmith.targets.cpu.instrument import ARRAY_START, PROBE
@@ -111,7 +111,7 @@ class CpuWriter(LlvmWriter):
         def call(symbol: str, *args: str) -> str:
             return self.call("double", symbol, *(f"double {arg}" for arg in args))
 
-        x = self.widened(op.args[0]).removeprefix("double ")
+        x = self.promoted(op.args[0]).removeprefix("double ")
         if op.attr == "rsqrt":
             result = self.emit(f"fdiv double 1.0, {call('llvm.sqrt.f64', x)}")
         else:
@@ -126,10 +126,6 @@ class CpuWriter(LlvmWriter):
                 reduced = call("llvm.copysign.f64", folded, sign)
             result = call("sin", self.emit(f"fmul double {reduced}, {self.value(float_const(F64, math.pi))}"))
         return result if op.type is F64 else self.emit(f"fptrunc double {result} to {self.type(op.type)}")
-
-    def widened(self, value: Value) -> str:
-        is_narrow = value.type in (F16, F32)
-        return f"double {self.emit(f'fpext {self.typed(value)} to double')}" if is_narrow else self.typed(value)
 
     def special(self, op: Op) -> str | None:
         if op.code is oc.QUERY:
@@ -149,7 +145,7 @@ class CpuWriter(LlvmWriter):
         assert op.code is oc.PRINT, f"`{op.code}` reached the back end"
         format = self.define_global(0, f"constant {byte_string(op.attr.encode() + bytes(1))}")
         self.declarations["declare i32 @printf(ptr, ...)"] = None
-        return self.emit(f"call i32 (ptr, ...) @printf({', '.join([f'ptr {format}', *map(self.widened, op.args)])})")
+        return self.emit(f"call i32 (ptr, ...) @printf({', '.join([f'ptr {format}', *map(self.promoted, op.args)])})")
 
     def query(self, what: str, axis: int) -> str:
         if what != "global_id":

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
+
+from kernsmith.result import Artifact
 
 
 @cache
@@ -27,8 +29,18 @@ def optimized(text: str, machine: Any, libraries: Iterable[bytes] = (), *, vecto
         for bitcode in libraries:
             module.link_in(llvm.parse_bitcode(bitcode, context))
         module.verify()
-        with llvm.create_pipeline_tuning_options(speed_level=2) as tuning:
+        # Only level 3 takes a branch on a value that the group shares out of a loop over work-items.
+        with llvm.create_pipeline_tuning_options(speed_level=3 if vectorise else 2) as tuning:
             tuning.loop_vectorization, tuning.slp_vectorization = vectorise, False
             with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
                 passes.run(module, builder)
         yield module
+
+
+def listings(module: Any, machine: Any, emit: Sequence[str]) -> list[Artifact]:
+    """The `llvm` and `asm` stages, where `emit` asks for them."""
+    stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
+    if "asm" in emit:
+        with module.clone() as copy:  # generating code changes a module
+            stages.append(Artifact("asm", "text", machine.emit_assembly(copy).encode()))
+    return stages

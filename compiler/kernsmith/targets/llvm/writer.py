@@ -165,6 +165,11 @@ class LlvmWriter:
     def typed(self, value: Value) -> str:
         return f"{self.type(value.type)} {self.value(value)}"
 
+    def promoted(self, value: Value) -> str:
+        """With its type, as C passes it to `printf`."""
+        is_narrow = value.type in (F16, F32)
+        return f"double {self.emit(f'fpext {self.typed(value)} to double')}" if is_narrow else self.typed(value)
+
     def intrinsic(self, name: str, op: Op, *more: str) -> str:
         assert isinstance(op.type, Scalar)
         suffix = f"{'f' if op.type.is_float else 'i'}{op.type.bits}"
