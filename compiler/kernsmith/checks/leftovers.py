@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kernsmith.analysis.liveness import live_on_entry
 from kernsmith.analysis.memory import space_of, traced
 from kernsmith.diagnostics.model import Finding
 from kernsmith.diagnostics.problems import EscapingObject, NonConstantSize
 from kernsmith.entry import Entry
 from kernsmith.frontends.interface import Kernel
 from kernsmith.ir import opcodes as oc
-from kernsmith.ir.nodes import Const, Function, Op
+from kernsmith.ir.nodes import Const, Edge, Function, Op, Value
+from kernsmith.ir.types import Pointer, Space
 
 
 def take_reports(function: Function) -> list[Finding]:
@@ -25,12 +27,37 @@ def _follows_from_host_argument(function: Function, report: Op) -> bool:
     """Such an argument has its own error, and what goes wrong with its host parts is no second mistake."""
     host_parts = [arg for arg in report.args if not arg.type.is_bits]
     causes = traced(function, host_parts, lambda _: True) if host_parts else []
-    return any(isinstance(cause, Op) and cause.code is oc.HOST_VALUE for cause in causes)
+    return any(isinstance(cause, Op) and cause.code is oc.HOST_VALUE and cause.attr is not None for cause in causes)
 
 
 def check_boxes(function: Function) -> Iterator[Finding]:
     for op in function.find(oc.BOX_NEW):
         yield EscapingObject(), op.site
+    for op in _outlived_allocations(function):
+        yield EscapingObject(), op.site
+
+
+def _outlived_allocations(function: Function) -> Iterator[Op]:
+    """A private array has one place, so the last one must be out of use when a loop makes the next."""
+    joined = [param for block in function.blocks[1:] for param in block.params if isinstance(param.type, Pointer)]
+    joined = [param for param in joined if space_of(param) is Space.PRIVATE]
+    if not joined:
+        return
+    steps = [op for op in function.find(*oc.POINTER_STEPS) if space_of(op) is Space.PRIVATE]
+    holders: set[Value] = {*joined, *steps}
+    live = live_on_entry(function, holders)
+    for block in function.blocks:
+        for position, op in enumerate(block.ops):
+            if op.code is oc.ALLOCATE and space_of(op) is Space.PRIVATE:
+                later = block.ops[position:]
+                users: list[Op | Edge] = [*later, *block.edges]
+                needed = {arg for user in users for arg in user.args}.union(*(live[e.target] for e in block.edges))
+                if op in traced(function, needed.intersection(holders).difference(later), _is_pointer):
+                    yield op
+
+
+def _is_pointer(value: Value) -> bool:
+    return isinstance(value.type, Pointer)
 
 
 def check_sizes(kernel: Kernel, entry: Entry) -> Iterator[Finding]:

@@ -1,0 +1,1 @@
+"""Java, as TornadoVM kernels use it."""

@@ -1,0 +1,58 @@
+"""How a kernel's parameters are passed."""
+
+from __future__ import annotations
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.frontends.java.arrays import array_type
+from kernsmith.frontends.java.datatypes import ArrayOf, Foreign, JavaType, unboxed
+from kernsmith.frontends.java.declarations import Class
+from kernsmith.frontends.java.errors import NonBitsArgument
+from kernsmith.frontends.java.objects import object_type, stored_type
+from kernsmith.frontends.java.standard import LIBRARY
+from kernsmith.ir.types import Layout, Space, Type, opaque, tuple_of
+
+_ALLOWED = "a kernel takes numbers, arrays of them, TornadoVM's arrays and collections, and records of these"
+_LAYOUTS: dict[str, Layout] = {"C": "C", "F": "F"}
+
+
+def passed_type(type: JavaType) -> Type:
+    """It is opaque if a host cannot pass it."""
+    basic = unboxed(type)
+    return basic.stored if basic else _plain(type, ()) or opaque(type)
+
+
+def _plain(type: JavaType, within: tuple[JavaType, ...]) -> Type | None:
+    if isinstance(type, ArrayOf):
+        element = stored_type(type.innermost)
+        return element and array_type(element, type.rank, Space.GLOBAL)
+    if not isinstance(type, Class) or type.stored or type.wraps or type in within:
+        return type.stored
+    if "@Storage" in type.modifiers:
+        axes, layout, lanes = type.modifiers["@Storage"]
+        numbers = type.methods["data"][0].result
+        assert isinstance(numbers, ArrayOf) and numbers.element.stored
+        element = numbers.element.stored if lanes == "1" else tuple_of((numbers.element.stored,) * int(lanes))
+        return array_type(element, int(axes), Space.GLOBAL, _LAYOUTS[layout])
+    if type.kind != "record" and not type.is_library:
+        return None
+    fields = [_plain(field.type, (*within, type)) for field in type.instance_fields]
+    return None if None in fields else object_type(type, list(filter(None, fields)))
+
+
+def cannot_pass(name: str, declared: str, type: JavaType) -> Problem:
+    """Names the part at fault."""
+    path, culprit, within = name, type, []
+    while culprit not in within:
+        within.append(culprit)
+        if isinstance(culprit, ArrayOf):
+            path, culprit = f"{path}[]", culprit.element
+        elif isinstance(culprit, Class) and culprit.kind == "record":
+            for field in culprit.instance_fields:
+                if (stored_type(field.type) if "[]" in path else _plain(field.type, ())) is None:
+                    path, culprit = f"{path}.{field.name}", field.type
+                    break
+    if isinstance(culprit, Foreign) and (LIBRARY.lacks(culprit.name) or culprit.problem.code == "unresolved-name"):
+        return culprit.problem
+    inner = f", and `{path}` is of type `{culprit}`" if path != name else ""
+    message = f"the argument `{name}` is of type `{declared}`{inner}, which is an object on the JVM's heap"
+    return NonBitsArgument(message, _ALLOWED)

@@ -1,0 +1,214 @@
+"""Arrays at run time: a pointer and an extent for each axis. `T[][]` is one rectangular block."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from kernsmith.diagnostics.problems import Unsupported
+from kernsmith.frontends.java.arithmetic import fold
+from kernsmith.frontends.java.errors import HostMemory
+from kernsmith.frontends.java.objects import Rule, dereferences
+from kernsmith.inference.facts import Fact, fields_of, static_value, struct_fact, tuple_fact
+from kernsmith.inference.language import Primitive
+from kernsmith.inference.outcomes import Inline, Outcome, Reported
+from kernsmith.inference.primitives import operation
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.builder import Builder
+from kernsmith.ir.evaluate import to_bytes
+from kernsmith.ir.nodes import Const, Edge, Value, zero_of
+from kernsmith.ir.types import (
+    BOOL,
+    I32,
+    I64,
+    NOTHING,
+    Layout,
+    Pointer,
+    Shape,
+    Space,
+    Struct,
+    Type,
+    is_tuple,
+    pointer_to,
+    struct,
+    tuple_of,
+)
+
+_OUT_OF_BOUNDS = oc.Fault("out-of-bounds", "an index is out of bounds")
+_NEGATIVE_SIZE = oc.Fault("kernel-exception", "NegativeArraySizeException")
+LONGEST_UNROLLED_FILL = 16
+
+
+class _Array(NamedTuple):
+    layout: Layout
+    owner: None = None
+
+    def __repr__(self) -> str:
+        return "array"
+
+
+def array_type(element: Type, rank: int, space: Space, layout: Layout = "C") -> Struct:
+    fields = (pointer_to(element, space), tuple_of((I32,) * rank))
+    return struct(_Array(layout), ("data", "extents"), fields, Shape("array", layout))
+
+
+def _pointer(array: Fact) -> Pointer:
+    pointer = fields_of(array)[0]
+    assert isinstance(pointer, Pointer)
+    return pointer
+
+
+def _extents(array: Fact) -> tuple[Fact, ...]:
+    return fields_of(fields_of(array)[1])
+
+
+def _array_fact(element: Type, space: Space, extents: Sequence[Fact]) -> Fact:
+    return struct_fact(array_type(element, len(extents), space), [pointer_to(element, space), tuple_fact(extents)])
+
+
+def _assemble(builder: Builder, type: Type, pointer: Value, extents: Sequence[Value]) -> Value:
+    assert isinstance(type, Struct)
+    return builder.construct(type, [pointer, builder.construct(type.fields[1], extents)])
+
+
+def _extent_values(builder: Builder, array: Value, facts: Sequence[Fact]) -> list[Value]:
+    extents = builder.extract(array, 1)
+    return [fact if isinstance(fact, Const) else builder.extract(extents, axis) for axis, fact in enumerate(facts)]
+
+
+def _wide(builder: Builder, value: Value) -> Value:
+    return fold(builder, oc.CONVERT, [value], I64)
+
+
+def _product(builder: Builder, values: Sequence[Value]) -> Value:
+    return reduce(lambda a, b: fold(builder, oc.MUL, [a, b], a.type), values)
+
+
+@dereferences
+def _extent(array: Fact, axis: Const) -> Outcome:
+    return Inline(
+        _extents(array)[axis.value], lambda builder, args: builder.extract(builder.extract(args[0], 1), axis.value)
+    )
+
+
+@dereferences
+def _element(array: Fact, index: Fact, checks: Const) -> Outcome:
+    """A pointer to an element; or, with more axes to go, a row."""
+    pointer, extents = _pointer(array), _extents(array)
+    result = _array_fact(pointer.element, pointer.space, extents[1:]) if len(extents) > 1 else pointer
+
+    def emit(builder: Builder, args: Sequence[Value]) -> Value:
+        offset = _wide(builder, args[1])
+        first, *rest = _extent_values(builder, args[0], extents) if checks.value or len(extents) > 1 else [offset]
+        if checks.value:
+            builder.emit(oc.CHECK_BOUNDS, [offset, _wide(builder, first)], NOTHING, _OUT_OF_BOUNDS)
+        offset = _product(builder, [offset, *(_wide(builder, extent) for extent in rest)])
+        start = builder.emit(oc.ELEMENT_POINTER, [builder.extract(args[0], 0), offset], pointer)
+        return _assemble(builder, result.type, start, rest) if rest else start
+
+    return Inline(result, emit, pure=not checks.value)
+
+
+@dereferences
+def _flat(array: Fact) -> Outcome:
+    """All of an array's numbers, as one axis."""
+    pointer, extents = _pointer(array), _extents(array)
+    lanes = fields_of(pointer.element) if is_tuple(pointer.element) else [pointer.element]
+    type = array_type(lanes[0].type, 1, pointer.space)
+
+    def emit(builder: Builder, args: Sequence[Value]) -> Value:
+        start = builder.emit(oc.BYTE_POINTER, [builder.extract(args[0], 0), Const(I64, 0)], type.fields[0])
+        count = _product(builder, [*_extent_values(builder, args[0], extents), Const(I32, len(lanes))])
+        return _assemble(builder, type, start, [count])
+
+    return Inline(type, emit)
+
+
+@dereferences
+def _store(pointer: Pointer, value: Fact) -> Outcome:
+    if pointer.space is Space.CONSTANT:
+        return Reported(
+            HostMemory(
+                "this array belongs to a static field, so it is in the JVM's memory",
+                "pass it to the kernel as an argument",
+            )
+        )
+    if value.type is not pointer.element:
+        return Reported(Unsupported(f"storing this `{value.type}` in an array"))
+    return operation(oc.STORE, NOTHING, [pointer, value])
+
+
+class Allocation(NamedTuple):
+    element: Type
+    space: Space
+    name: str = ""
+    is_zeroed: bool = False
+
+    @property
+    def owner(self) -> object:
+        return self.element.owner
+
+
+def allocate(what: Fact, *extents: Fact) -> Outcome:
+    allocation: Allocation = static_value(what)
+    result = _array_fact(allocation.element, allocation.space, extents)
+
+    def emit(builder: Builder, args: Sequence[Value]) -> Value:
+        sizes = [fact if isinstance(fact, Const) else arg for fact, arg in zip(extents, args[1:], strict=True)]
+        for size in sizes:
+            builder.emit(oc.CHECK, [fold(builder, oc.LE, [Const(I32, 0), size], BOOL)], NOTHING, _NEGATIVE_SIZE)
+        count = _product(builder, [_wide(builder, size) for size in sizes])
+        pointer = builder.emit(oc.ALLOCATE, [count], _pointer(result), allocation.name)
+        if allocation.is_zeroed:
+            _fill(builder, pointer, count, zero_of(allocation.element))
+        return _assemble(builder, result.type, pointer, sizes)
+
+    return Inline(result, emit, pure=False)
+
+
+def _fill(builder: Builder, pointer: Value, count: Value, value: Const) -> None:
+    def store(index: Value) -> None:
+        builder.emit(oc.STORE, [builder.emit(oc.ELEMENT_POINTER, [pointer, index], pointer.type), value])
+
+    if isinstance(count, Const) and count.value <= LONGEST_UNROLLED_FILL:
+        for position in range(count.value):
+            store(Const(I64, position))
+        return
+    test, body, done = builder.new_block(I64), builder.new_block(), builder.new_block()
+    builder.jump(test, Const(I64, 0))
+    builder.block, index = test, test.params[0]
+    builder.end(oc.BRANCH, [builder.emit(oc.LT, [index, count], BOOL)], [Edge(body, []), Edge(done, [])])
+    builder.block = body
+    store(index)
+    builder.jump(test, builder.emit(oc.ADD, [index, Const(I64, 1)], I64))
+    builder.block = done
+
+
+class Table(NamedTuple):
+    """The contents of a constant array."""
+
+    extents: tuple[int, ...]
+    values: tuple[Const, ...]
+
+
+def _table(what: Fact) -> Outcome:
+    table: Table = static_value(what)
+    extents = [Const(I32, extent) for extent in table.extents]
+    result = _array_fact(table.values[0].type, Space.CONSTANT, extents)
+
+    def emit(builder: Builder, args: Sequence[Value]) -> Value:
+        pointer = builder.emit(oc.TABLE, (), _pointer(result), b"".join(map(to_bytes, table.values)))
+        return _assemble(builder, result.type, pointer, extents)
+
+    outcome = Inline(result, emit)
+    outcome.shared = False  # too large to keep between requests
+    return outcome
+
+
+EXTENT = Primitive("extent", _extent)
+ELEMENT = Primitive("element", _element)
+STORE = Primitive("store", _store)
+ALLOCATE = Primitive("allocate", allocate)
+TABLE = Primitive("table", _table)
+RULES: dict[str, Rule] = {"extent": _extent, "flat": _flat}

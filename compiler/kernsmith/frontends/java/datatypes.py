@@ -1,0 +1,119 @@
+"""Java's static types, and the conversions that need no cast."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.ir.types import BOOL, F32, F64, I8, I16, I32, I64, U16, Owner, Scalar, Type
+
+
+class JavaType:
+    """`stored` is how every value of the type lies in memory, if they all lie alike."""
+
+    name: str
+    owner: Owner | None = None
+    stored: Type | None = None
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def inherits(self, other: JavaType) -> bool:
+        return self == other
+
+
+class Basic(JavaType):
+    """One of the eight primitive types."""
+
+    stored: Scalar
+
+    def __init__(self, name: str, stored: Scalar, wrapper: str, wider: str) -> None:
+        super().__init__(name)
+        self.stored = stored
+        self.wrapper = wrapper
+        self._wider = {name, *wider.split()}
+        self.is_numeric = stored is not BOOL
+        self.is_integral = self.is_numeric and not stored.is_float
+
+    def inherits(self, other: JavaType) -> bool:
+        return isinstance(other, Basic) and other.name in self._wider
+
+
+BOOLEAN = Basic("boolean", BOOL, "Boolean", "")
+BYTE = Basic("byte", I8, "Byte", "short int long float double")
+SHORT = Basic("short", I16, "Short", "int long float double")
+CHAR = Basic("char", U16, "Character", "int long float double")
+INT = Basic("int", I32, "Integer", "long float double")
+LONG = Basic("long", I64, "Long", "float double")
+FLOAT = Basic("float", F32, "Float", "double")
+DOUBLE = Basic("double", F64, "Double", "")
+BASICS = {basic.name: basic for basic in (BOOLEAN, BYTE, SHORT, CHAR, INT, LONG, FLOAT, DOUBLE)}
+WRAPPED = {basic.wrapper: basic for basic in BASICS.values()}
+
+VOID = JavaType("void")
+NULL = JavaType("null")
+ERROR = JavaType("?")  # of an expression whose mistake is already reported
+
+
+@dataclass(frozen=True, repr=False)
+class ArrayOf(JavaType):
+    element: JavaType
+
+    def __post_init__(self) -> None:
+        vars(self).update(name=f"{self.element}[]", owner=self.element.owner)
+
+    @property
+    def innermost(self) -> JavaType:
+        return self.element.innermost if isinstance(self.element, ArrayOf) else self.element
+
+    @property
+    def rank(self) -> int:
+        return 1 + self.element.rank if isinstance(self.element, ArrayOf) else 1
+
+
+def array_of(element: JavaType, rank: int) -> JavaType:
+    for _ in range(rank):
+        element = ArrayOf(element)
+    return element
+
+
+@dataclass(frozen=True, repr=False)
+class Foreign(JavaType):
+    """A class whose members we do not know. `problem` is what using one comes to."""
+
+    name: str
+    problem: Problem
+
+
+class Reference(JavaType):
+    """A class that we have the source of. `wraps` is set for `Integer` and its like."""
+
+    wraps: Basic | None = None
+
+
+def unboxed(type: JavaType) -> Basic | None:
+    return type if isinstance(type, Basic) else type.wraps if isinstance(type, Reference) else None
+
+
+def promoted(*types: Basic) -> Basic:
+    return next((wide for wide in (DOUBLE, FLOAT, LONG) if wide in types), INT)
+
+
+def is_subtype(given: JavaType, wanted: JavaType) -> bool:
+    """Whether a value passes without boxing or unboxing."""
+    if isinstance(given, Basic) or isinstance(wanted, Basic) or given is VOID:
+        return given.inherits(wanted)
+    return given is NULL or given.inherits(wanted) or wanted.name == "Object"
+
+
+def is_convertible(given: JavaType, wanted: JavaType) -> bool:
+    """Whether a value passes as an argument."""
+    if isinstance(wanted, Basic):
+        basic = unboxed(given)
+        return basic is not None and basic.inherits(wanted)
+    if isinstance(given, Basic):
+        return unboxed(wanted) is given or wanted.name in ("Object", "Number")
+    return is_subtype(given, wanted)

@@ -1,0 +1,301 @@
+"""Classes and their members. Each part is read from the tree when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import Unsupported
+from kernsmith.frontends.java.datatypes import BASICS, VOID, WRAPPED, Foreign, JavaType, Reference, array_of
+from kernsmith.frontends.java.syntax import File, child_of_type, children, dotted, modifiers, part, rank_of, text
+from kernsmith.ir.types import I32, SCALARS, Owner
+
+if TYPE_CHECKING:
+    from kernsmith.inference.language import Template
+
+CLASS_KINDS = {f"{kind}_declaration": kind for kind in ("class", "record", "enum", "interface")}
+CONSTRUCTOR = "<init>"
+
+
+class ClassPath(Protocol):
+    """Finds the classes that a file does not declare. Only a request's has an `owner`."""
+
+    owner: Owner | None
+
+    def find(self, package: str, name: str) -> Class | None: ...
+
+    def find_simple(self, name: str, unit: Unit) -> JavaType: ...
+
+    def find_qualified(self, names: list[str]) -> JavaType: ...
+
+    def loaded(self) -> Iterator[Class]: ...
+
+
+class Import(NamedTuple):
+    names: list[str]
+    is_static: bool
+    is_wildcard: bool
+
+
+class Unit:
+    """One file. Whatever it declares outside a class belongs to `top`, which has no name."""
+
+    def __init__(self, file: File, path: ClassPath) -> None:
+        self.file = file
+        self.path = path
+        self.package = ""
+        self.imports: list[Import] = []
+        for node in file.root.named_children:
+            if node.type == "package_declaration":
+                self.package = ".".join(dotted(node))
+            elif node.type == "import_declaration":
+                kinds = {child.type for child in node.children}
+                self.imports.append(Import(dotted(node), "static" in kinds, "asterisk" in kinds))
+        self.top = Class(self, None, file.root)
+
+
+class Class(Reference):
+    def __init__(self, unit: Unit, outer: Class | None, node: Node) -> None:
+        super().__init__(text(part(node, "name")) if outer else "")
+        self.unit = unit
+        self.outer = outer
+        self.node = node
+        self.owner = unit.path.owner
+        self.kind = CLASS_KINDS.get(node.type, "class")
+        self.modifiers = modifiers(node)
+        self.is_library = self.owner is None
+        if self.kind == "enum":
+            self.stored = I32
+        elif self.is_library:
+            self.wraps = WRAPPED.get(self.name)
+            self.stored = SCALARS[self.modifiers["@Scalar"][0]] if "@Scalar" in self.modifiers else None
+        self.fields: dict[str, Field] = {}
+        self.methods: dict[str, list[Method]] = {}
+        self.constants: list[str] = []  # of an enum
+        self.initializers: list[Node] = []
+        self._nested: dict[str, Node | Class] = {}
+        self._types: dict[tuple[str, ...], JavaType] = {}
+        self._read_members(part(node, "body") if outer else node)
+        if self.kind == "record":
+            for component in children(part(node, "parameters")):
+                self._add_field(component, component, {"final": []})
+
+    def _read_members(self, body: Node) -> None:
+        for node in body.named_children:
+            kind = node.type
+            if kind == "method_declaration":
+                name = text(part(node, "name"))
+                self.methods.setdefault(name, []).append(Method(self, name, node))
+            elif kind.endswith("constructor_declaration"):
+                self.methods.setdefault(CONSTRUCTOR, []).append(Method(self, CONSTRUCTOR, node))
+            elif kind in ("field_declaration", "constant_declaration", "local_variable_declaration"):
+                implied = ["static", "final"] if self.kind == "interface" else [] if self.outer else ["static"]
+                for declarator in node.children_by_field_name("declarator"):
+                    self._add_field(node, declarator, modifiers(node) | {word: [] for word in implied})
+            elif kind in CLASS_KINDS:
+                self._nested[text(part(node, "name"))] = node
+            elif kind == "enum_constant":
+                self.constants.append(text(part(node, "name")))
+            elif kind == "enum_body_declarations":
+                self._read_members(node)
+            elif kind == "block":
+                self.initializers.append(node)
+
+    def _add_field(self, declaration: Node, declarator: Node, words: dict[str, list[str]]) -> None:
+        if declaration.type != "spread_parameter":
+            field = Field(self, declaration, declarator, words)
+            self.fields[field.name] = field
+
+    def nested(self, name: str) -> Class | None:
+        found = self._nested.get(name)
+        if isinstance(found, Node):
+            found = self._nested[name] = Class(self.unit, self, found)
+        return found
+
+    def descendants(self) -> Iterator[Class]:
+        """This class and all that are declared in it."""
+        yield self
+        for name in self._nested:
+            nested = self.nested(name)
+            assert nested
+            yield from nested.descendants()
+
+    def enclosing(self) -> Iterator[Class]:
+        """This class, then each one around it."""
+        yield self
+        if self.outer:
+            yield from self.outer.enclosing()
+
+    @cached_property
+    def ancestors(self) -> list[JavaType]:
+        """This class, then all that it extends or implements."""
+        found: list[JavaType] = [self]
+        vars(self)["ancestors"] = found  # ends a cycle
+        for clause in self.node.children if self.outer else ():
+            if clause.type in ("superclass", "super_interfaces", "extends_interfaces"):
+                assert self.outer
+                for node in children(child_of_type(clause, "type_list") or clause):
+                    parent = self.outer.resolve(node)
+                    inherited = parent.ancestors if isinstance(parent, Class) else [parent]
+                    found += [type for type in inherited if type not in found]
+        return found
+
+    @property
+    def known_ancestors(self) -> list[Class]:
+        return [type for type in self.ancestors if isinstance(type, Class)]
+
+    @cached_property
+    def instance_fields(self) -> list[Field]:
+        return [field for field in self.fields.values() if not field.is_static]
+
+    @cached_property
+    def constructors(self) -> list[Method]:
+        """Those declared, and the one that Java supplies."""
+        declared = self.methods.get(CONSTRUCTOR, [])
+        components = [field.type for field in self.instance_fields]
+        needed = all(method.types != components for method in declared) if self.kind == "record" else not declared
+        return [*declared, Method(self, CONSTRUCTOR, self.node)] if needed else declared
+
+    def inherits(self, other: JavaType) -> bool:
+        return other in self.ancestors or (self.wraps is not None and other.name == "Number")
+
+    def field(self, name: str) -> Field | None:
+        return next((type.fields[name] for type in self.known_ancestors if name in type.fields), None)
+
+    def overloads(self, name: str) -> list[Method]:
+        """The methods of that name, less those that are overridden or hidden."""
+        found: list[Method] = []
+        for type in self.known_ancestors:
+            found += [new for new in type.methods.get(name, ()) if all(new.types != old.types for old in found)]
+        return found
+
+    def member_class(self, name: str) -> Class | None:
+        return self.nested(name) or next(filter(None, (type.nested(name) for type in self.known_ancestors)), None)
+
+    def resolve(self, node: Node) -> JavaType:
+        """The type that `node` names inside this class."""
+        kind = node.type
+        if kind in ("integral_type", "floating_point_type", "boolean_type"):
+            return BASICS[text(node)]
+        if kind == "void_type":
+            return VOID
+        if kind == "array_type":
+            return array_of(self.resolve(part(node, "element")), rank_of(part(node, "dimensions")))
+        if kind == "annotated_type":
+            return self.resolve(children(node)[-1])
+        return self.find_type(dotted(node))
+
+    def find_type(self, names: list[str]) -> JavaType:
+        key = tuple(names)
+        if key not in self._types:
+            self._types[key] = self._find_type(names)
+        return self._types[key]
+
+    def _find_type(self, names: list[str]) -> JavaType:
+        first, *rest = names
+        if any(_has_type_parameter(scope.node, first) for scope in self.enclosing()):
+            return _type_variable(first)
+        found: JavaType | None = next(filter(None, (scope.member_class(first) for scope in self.enclosing())), None)
+        found = found or self.unit.path.find_simple(first, self.unit)
+        if rest and isinstance(found, Foreign) and first[0].islower():
+            return self.unit.path.find_qualified(names)
+        return member_type(found, rest)
+
+
+def member_type(type: JavaType, names: list[str]) -> JavaType:
+    for name in names:
+        if isinstance(type, Class):
+            type = type.member_class(name) or Foreign(name, Unsupported(f"the class `{type}.{name}`"))
+    return type
+
+
+def _has_type_parameter(declaration: Node, name: str) -> bool:
+    parameters = declaration.child_by_field_name("type_parameters")
+    return parameters is not None and any(dotted(parameter)[0] == name for parameter in children(parameters))
+
+
+def _type_variable(name: str) -> Foreign:
+    return Foreign(name, Unsupported(f"the type variable `{name}`"))
+
+
+class Member:
+    def __init__(self, holder: Class, name: str, node: Node) -> None:
+        self.holder = holder
+        self.name = name
+        self.node = node
+        self.owner = holder.owner
+        self.template: Template | None = None  # once lowered
+
+    def __repr__(self) -> str:
+        return self.holder.name if self.name == CONSTRUCTOR else self.name
+
+    def resolve(self, node: Node, declarator: Node | None = None) -> JavaType:
+        """The type that `node` names in this member, with the `[]` that follow a declarator's name."""
+        if node.type == "type_identifier" and _has_type_parameter(self.node, text(node)):
+            return _type_variable(text(node))
+        extra = declarator and declarator.child_by_field_name("dimensions")
+        return array_of(self.holder.resolve(node), rank_of(extra))
+
+
+class Field(Member):
+    def __init__(self, holder: Class, declaration: Node, declarator: Node, words: dict[str, list[str]]) -> None:
+        super().__init__(holder, text(part(declarator, "name")), declarator)
+        self._declaration = declaration
+        self.modifiers = words
+        self.is_static = "static" in words
+        self.is_final = "final" in words
+        self.initializer = declarator.child_by_field_name("value")
+
+    @cached_property
+    def type(self) -> JavaType:
+        return self.resolve(part(self._declaration, "type"), self.node)
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: JavaType
+    node: Node
+
+
+class Method(Member):
+    """The node of a constructor that Java supplies is its class's."""
+
+    @cached_property
+    def modifiers(self) -> dict[str, list[str]]:
+        return modifiers(self.node)
+
+    @property
+    def is_static(self) -> bool:
+        return "static" in self.modifiers or not self.holder.outer
+
+    @property
+    def body(self) -> Node | None:
+        return None if self.node.type in CLASS_KINDS else self.node.child_by_field_name("body")
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        declaration = self.holder.node if self.node.type == "compact_constructor_declaration" else self.node
+        listed = declaration.child_by_field_name("parameters")
+        found = []
+        for node in children(listed) if listed else ():
+            if node.type == "formal_parameter":
+                found.append(Parameter(text(part(node, "name")), self.resolve(part(node, "type"), node), node))
+            elif node.type == "spread_parameter":
+                type, *_, declarator = (child for child in children(node) if child.type != "modifiers")
+                found.append(Parameter(text(part(declarator, "name")), array_of(self.resolve(type), 1), node))
+        return found
+
+    @cached_property
+    def types(self) -> list[JavaType]:
+        return [parameter.type for parameter in self.parameters]
+
+    @property
+    def is_variadic(self) -> bool:
+        return bool(self.parameters) and self.parameters[-1].node.type == "spread_parameter"
+
+    @cached_property
+    def result(self) -> JavaType:
+        return self.holder if self.name == CONSTRUCTOR else self.resolve(part(self.node, "type"), self.node)

@@ -1,0 +1,1 @@
+"""Types a method by Java's rules, and lowers it to IR in which every conversion is explicit."""

@@ -1,0 +1,136 @@
+"""Method calls and `new`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.problems import Allocation, DynamicCall, TypeMismatch, Unsupported
+from kernsmith.frontends.java import objects, overloads
+from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Foreign
+from kernsmith.frontends.java.declarations import CONSTRUCTOR, Class, Method
+from kernsmith.frontends.java.lowering import names
+from kernsmith.frontends.java.lowering.context import FAILED, Context, Typed
+from kernsmith.frontends.java.lowering.conversions import convert
+from kernsmith.frontends.java.lowering.elements import element_pointer, filled_array
+from kernsmith.frontends.java.syntax import child_of_type, children, part, text
+from kernsmith.ir.nodes import Value
+
+
+def method_invocation(cx: Context, node: Node) -> Typed:
+    name_node, subject = part(node, "name"), node.child_by_field_name("object")
+    name = text(name_node)
+    if subject is None:
+        return _unqualified(cx, name, node)
+    owner = names.qualifier(cx, subject)
+    receiver, type = (owner, owner.type) if isinstance(owner, Typed) else (None, owner)
+    if isinstance(type, Class):
+        methods = _visible(cx, type.overloads(name))
+        if receiver and not children(part(node, "arguments")) and all(method.types for method in methods):
+            if type.kind == "record" and name in type.fields:
+                return names.instance_field(cx, type.fields[name], receiver.value, node).load()
+            if type.kind == "enum" and name == "ordinal":
+                cx.apply(node, objects.NON_NULL, receiver.value)
+                return Typed(receiver.value, INT)
+        if methods:
+            return call(cx, methods, receiver, node)
+    return names.no_member(cx, type, receiver, name_node, node)
+
+
+def _visible(cx: Context, methods: list[Method]) -> list[Method]:
+    return [m for m in methods if cx.holder.is_library or not (m.holder.is_library and "private" in m.modifiers)]
+
+
+def _unqualified(cx: Context, name: str, node: Node) -> Typed:
+    holder = cx.holder
+    is_accessor = holder.kind == "record" and name in holder.fields and not children(part(node, "arguments"))
+    if is_accessor and all(method.types for method in holder.overloads(name)):
+        return names.instance_field(cx, holder.fields[name], names.this(cx, node).value, node).load()
+    for scope in holder.enclosing():
+        if methods := scope.overloads(name):
+            return call(cx, methods, None, node)
+    searched = list(dict.fromkeys(names.scopes(cx, name)))
+    imported = [method for scope in searched if isinstance(scope, Class) for method in scope.overloads(name)]
+    if methods := _visible(cx, [method for method in imported if method.is_static]):
+        return call(cx, methods, None, node)
+    known = [method for scope in holder.enclosing() for method in scope.methods]
+    return cx.report(names.missing(name, searched, known), part(node, "name"))
+
+
+def call(cx: Context, methods: Sequence[Method], receiver: Typed | None, node: Node) -> Typed:
+    nodes = children(part(node, "arguments"))
+    given = [cx.expression(argument) for argument in nodes]
+    if any(argument.type is ERROR for argument in given):
+        return FAILED
+    chosen = overloads.choose(methods, [argument.type for argument in given])
+    if isinstance(chosen, Problem):
+        # An ancestor that we cannot see may have the overload.
+        unknown = [type.problem for type in methods[0].holder.ancestors if isinstance(type, Foreign)]
+        return cx.report(unknown[0] if unknown else chosen, node, *(argument.value for argument in given))
+    method, spreads = chosen
+    args = _passed(cx, method, given, nodes, node, spreads=spreads)
+    if method.name != CONSTRUCTOR and not method.is_static:
+        receiver = receiver or names.implicit_receiver(cx, method, node)
+        if receiver.type is ERROR:
+            return FAILED
+        if _is_virtual(method, receiver):
+            message = f"`{method}` is a virtual call: which method runs depends on the class of the `{receiver.type}`"
+            hint = "call a static method, or a method of a record or of a class that nothing overrides"
+            return cx.report(DynamicCall(message, hint), node, receiver.value)
+        if not method.holder.is_library:  # the library's own methods all use their object
+            cx.apply(node, objects.NON_NULL, receiver.value)
+        args.insert(0, receiver.value)
+    if "@Indexed" in method.modifiers:
+        args[:2] = [element_pointer(cx, args[0], args[1], node)]
+    if method.holder.is_library and ("native" in method.modifiers or "@Primitive" in method.modifiers):
+        return Typed(names.native(cx, method, method.modifiers.get("@Primitive", []), node, *args), method.result)
+    if method.body is None and method.name != CONSTRUCTOR:
+        return cx.report(Unsupported(f"calling `{method}`, which has no body"), node)
+    return Typed(cx.apply(node, method, *args), method.result)
+
+
+def _passed(
+    cx: Context, method: Method, given: list[Typed], nodes: list[Node], node: Node, *, spreads: bool
+) -> list[Value]:
+    types = overloads.parameter_types(method, len(given), spreads)
+    args = [convert(cx, *parts).value for parts in zip(given, types, nodes, strict=True)]
+    if spreads and method.is_variadic:
+        fixed, rest = len(method.types) - 1, method.types[-1]
+        assert isinstance(rest, ArrayOf)
+        if isinstance(rest.element, ArrayOf):
+            return [*args[:fixed], cx.report(Unsupported("a variable number of arrays as arguments"), node).value]
+        args[fixed:] = [filled_array(cx, rest, [len(args) - fixed], args[fixed:], node).value]
+    return args
+
+
+def _is_virtual(method: Method, receiver: Typed) -> bool:
+    """Only an object made in the kernel gets here, so the classes that it can have are all loaded."""
+    if method.holder.is_library or "private" in method.modifiers:
+        return False
+    subclasses = [type for type in method.holder.unit.path.loaded() if type.inherits(receiver.type)]
+    return method.body is None or any(method not in type.overloads(method.name) for type in subclasses)
+
+
+def object_creation(cx: Context, node: Node) -> Typed:
+    type = cx.member.resolve(part(node, "type"))
+    if child_of_type(node, "class_body"):
+        return cx.report(Unsupported("anonymous classes"), node)
+    if isinstance(type, Foreign):
+        return cx.report(type.problem, node)
+    if not isinstance(type, Class) or type.kind in ("interface", "enum") or "abstract" in type.modifiers:
+        return cx.report(TypeMismatch(f"`new` cannot make a `{type}`"), node)
+    if "@Storage" in type.modifiers:
+        hint = "make it on the host and pass it in; for scratch space, use an array such as `new float[16]`"
+        return cx.report(Allocation(f"`new {type}` allocates memory, which a kernel cannot do", hint), node)
+    if type.wraps:
+        return cx.report(Unsupported(f"`new {type}`", f"write `{type}.valueOf`"), node)
+    for parent in type.ancestors[1:]:
+        if isinstance(parent, Class) and (parent.instance_fields or CONSTRUCTOR in parent.methods):
+            return cx.report(Unsupported(f"an object that inherits the fields or constructors of `{parent}`"), node)
+    if (clause := child_of_type(type.node, "superclass")) and type.outer:
+        parent = type.outer.resolve(children(clause)[0])
+        if isinstance(parent, Foreign):
+            return cx.report(parent.problem, node)
+    return call(cx, type.constructors, None, node)

@@ -1,0 +1,127 @@
+"""Widening, narrowing, boxing and unboxing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import TypeMismatch, Unsupported
+from kernsmith.frontends.java import objects
+from kernsmith.frontends.java.arithmetic import CASTS
+from kernsmith.frontends.java.datatypes import (
+    BOOLEAN,
+    BYTE,
+    CHAR,
+    ERROR,
+    INT,
+    NULL,
+    SHORT,
+    VOID,
+    ArrayOf,
+    Basic,
+    Foreign,
+    JavaType,
+    is_convertible,
+    is_subtype,
+    promoted,
+    unboxed,
+)
+from kernsmith.frontends.java.declarations import Class
+from kernsmith.frontends.java.errors import LossyConversion
+from kernsmith.frontends.java.lowering.context import FAILED, Arm, Context, Typed, reference
+from kernsmith.ir.nodes import POISONED, Const, Value, zero_of
+from kernsmith.ir.variables import Variable
+
+
+def convert(cx: Context, given: Typed, wanted: JavaType, node: Node, *, is_cast: bool = False) -> Typed:
+    """As an assignment converts, or as a cast does."""
+    type = given.type
+    if type == wanted:
+        return given
+    if type is ERROR or wanted is ERROR:
+        return FAILED
+    source, target = unboxed(type), unboxed(wanted)
+    if source and isinstance(wanted, Basic):
+        if source.inherits(wanted) or _fits(given, wanted) or (is_cast and source.is_numeric == wanted.is_numeric):
+            return primitive(cx, given, wanted, node)
+        if source.is_numeric and wanted.is_numeric:
+            return cx.report(LossyConversion(type.name, wanted.name), node)
+    elif isinstance(type, Basic):
+        if is_convertible(type, wanted) or (target and _fits(given, target)):
+            return Typed(box(cx, primitive(cx, given, target or type, node), node), wanted)
+    elif type is NULL and target and not isinstance(wanted, Basic):
+        return Typed(cx.apply(node, objects.NULL_WRAPPER, reference(target)), wanted)
+    elif is_subtype(type, wanted):
+        return Typed(given.value, wanted)
+    for side in (type, wanted):
+        if isinstance(unknown := side.innermost if isinstance(side, ArrayOf) else side, Foreign):
+            return cx.report(unknown.problem, node, given.value)
+    if is_cast and isinstance(type, Class) and (wanted.inherits(type) or type.kind == "interface"):
+        return cx.report(Unsupported(f"a cast from `{type}` to `{wanted}`"), node, given.value)
+    if isinstance(type, ArrayOf) and isinstance(wanted, ArrayOf) and not isinstance(type.innermost, Basic):
+        return cx.report(Unsupported(f"using a `{type}` as a `{wanted}`"), node, given.value)
+    what = "has no value" if type is VOID else f"is of type `{type}`"
+    return cx.report(TypeMismatch(f"this {what}, but Java needs `{wanted}` here"), node)
+
+
+def _fits(given: Typed, wanted: Basic) -> bool:
+    """Whether this is a constant that Java narrows unasked."""
+    if not (given.is_constant and given.type.inherits(INT) and wanted in (BYTE, SHORT, CHAR)):
+        return False
+    assert isinstance(given.value, Const)
+    return bool(wanted.stored.lowest <= given.value.value <= wanted.stored.highest)
+
+
+def primitive(cx: Context, given: Typed, wanted: Basic, node: Node) -> Typed:
+    """Unbox if need be, and cast."""
+    value = given.value if isinstance(given.type, Basic) else cx.apply(node, objects.UNBOX, given.value)
+    if unboxed(given.type) is not wanted:
+        value = cx.compute(node, CASTS[wanted.stored], value)
+    return Typed(value, wanted, given.is_constant and isinstance(value, Const))
+
+
+def box(cx: Context, given: Typed, node: Node) -> Value:
+    return cx.apply(node, objects.VALUE_OF, reference(given.type), given.value)
+
+
+def default(cx: Context, type: JavaType, node: Node) -> Value:
+    """What a field holds before its first assignment."""
+    if type.stored and (isinstance(type, Basic) or cx.holder.is_library):
+        return zero_of(type.stored)
+    return convert(cx, Typed(objects.NULL_VALUE, NULL), type, node).value
+
+
+def merge(cx: Context, arms: Sequence[Arm], wanted: JavaType | None = None) -> Typed:
+    """Join the arms of a `?:` or a `switch`, each converted to the type of the whole."""
+    type = wanted or _common_type([arm.result for arm in arms])
+    result, done = Variable(POISONED), cx.builder.new_block()
+    for cx.builder.block, value, node in arms:
+        cx.write(result, convert(cx, value, type, node).value)
+        cx.builder.jump(done)
+    cx.builder.block = done
+    return Typed(cx.read(result), type)
+
+
+def _common_type(values: Sequence[Typed]) -> JavaType:
+    """The Java Language Specification, sections 15.25 and 15.28.1."""
+    types = list(dict.fromkeys(value.type for value in values if value.type is not NULL))
+    if ERROR in types or not types:
+        return NULL if values and not types else ERROR
+    basics = [basic for basic in map(unboxed, types) if basic]
+    if len(basics) < len(types):
+        candidates = types[0].ancestors if isinstance(types[0], Class) else []
+        shared = (wide for wide in (*types, *candidates) if all(is_subtype(type, wide) for type in types))
+        return next(shared, Foreign("Object", Unsupported("a conditional whose arms have unrelated types")))
+    if any(value.type is NULL for value in values):
+        return objects.wrapper_of(basics[0])
+    if len(types) == 1:
+        return types[0]
+    for narrow in (BOOLEAN, BYTE, SHORT, CHAR):
+        if narrow in basics and all(_narrows_to(value, narrow) for value in values):
+            return narrow
+    return promoted(*basics)
+
+
+def _narrows_to(value: Typed, narrow: Basic) -> bool:
+    return is_convertible(value.type, narrow) or (value.type is INT and _fits(value, narrow))

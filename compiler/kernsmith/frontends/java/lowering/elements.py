@@ -1,0 +1,125 @@
+"""Array elements, and arrays made in a kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import Allocation, TypeMismatch, Unsupported
+from kernsmith.frontends.java import arrays
+from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Foreign, JavaType, array_of, unboxed
+from kernsmith.frontends.java.declarations import Class
+from kernsmith.frontends.java.errors import IndexIntoScalar
+from kernsmith.frontends.java.lowering.context import FAILED, NOWHERE, Context, Place, Typed, reference
+from kernsmith.frontends.java.lowering.conversions import convert
+from kernsmith.frontends.java.objects import stored_type
+from kernsmith.frontends.java.syntax import children, part, rank_of, text
+from kernsmith.inference.primitives import PRIMITIVES
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import FALSE, Const, Value
+from kernsmith.ir.types import I32, Space
+
+_RAGGED = Unsupported("arrays whose rows are made separately", "give every size at once, as in `new float[4][4]`")
+
+
+def element_pointer(cx: Context, array: Value, index: Value, node: Node) -> Value:
+    return cx.apply(node, arrays.ELEMENT, array, index, cx.emit(node, oc.CHECKS_BOUNDS))
+
+
+def element(cx: Context, array: Value, index: Value, type: JavaType, node: Node) -> Place:
+    """The index is checked at the load or the store, as in Java."""
+    if isinstance(type, ArrayOf):
+        return Place(
+            type, lambda: Typed(element_pointer(cx, array, index, node), type), lambda _: cx.report(_RAGGED, node)
+        )
+    return Place(
+        type,
+        lambda: Typed(cx.apply(node, PRIMITIVES["load"], element_pointer(cx, array, index, node)), type),
+        lambda value: cx.apply(node, arrays.STORE, element_pointer(cx, array, index, node), value),
+    )
+
+
+def array_access(cx: Context, node: Node) -> Place:
+    subject, position = part(node, "array"), part(node, "index")
+    array = cx.expression(subject)
+    index = convert(cx, cx.expression(position), INT, position)
+    type = array.type
+    if isinstance(type, ArrayOf):
+        return element(cx, array.value, index.value, type.element, node)
+    if unboxed(type):
+        cx.report(IndexIntoScalar(text(subject), type.name), node)
+    elif isinstance(type, Foreign):
+        cx.report(type.problem, node, array.value)
+    elif type is not ERROR:
+        has_get = isinstance(type, Class) and "get" in type.methods
+        hint = f"use `{text(subject)}.get({text(position)})`, and `set` to store" if has_get else ""
+        cx.report(TypeMismatch(f"`{text(subject)}` is of type `{type}`, which `[]` cannot index", hint), node)
+    return NOWHERE
+
+
+def _allocate(cx: Context, type: ArrayOf, extents: Sequence[Value], node: Node, *, is_zeroed: bool) -> Typed:
+    innermost = type.innermost
+    stored = stored_type(innermost)
+    if isinstance(innermost, Foreign):
+        return cx.report(innermost.problem, node)
+    if stored is None or (is_zeroed and isinstance(innermost, Class) and innermost.kind == "enum"):
+        if basic := unboxed(innermost):
+            message = f"every `{innermost}` stored in this array escapes, so its box would have to exist on the device"
+            return cx.report(Allocation(message, f"use an array of `{basic}`"), node)
+        return cx.report(
+            Unsupported(f"an array of `{innermost}` objects", "use an array of numbers or of records"), node
+        )
+    parent = node.parent
+    name = text(part(parent, "name")) if parent and parent.type == "variable_declarator" else ""
+    allocation = arrays.Allocation(stored, Space.PRIVATE, name, is_zeroed)
+    return Typed(cx.apply(node, arrays.ALLOCATE, reference(allocation), *extents), type)
+
+
+def array_creation(cx: Context, node: Node) -> Typed:
+    dimensions = node.children_by_field_name("dimensions")
+    sizes = [children(size)[-1] for size in dimensions if size.type == "dimensions_expr"]
+    unsized = sum(rank_of(size) for size in dimensions if size.type == "dimensions")
+    type = array_of(cx.member.resolve(part(node, "type")), len(sizes) + unsized)
+    assert isinstance(type, ArrayOf)
+    if listed := node.child_by_field_name("value"):
+        return array_initializer(cx, listed, type)
+    if unsized:
+        return cx.report(_RAGGED, node)
+    extents = [convert(cx, cx.expression(size), INT, size).value for size in sizes]
+    return _allocate(cx, type, extents, node, is_zeroed=True)
+
+
+def listed_elements(node: Node, rank: int) -> tuple[list[int], list[Node]] | None:
+    """The extents and the elements of `{{...}, ...}`, if it is rectangular."""
+    extents, items = [], [node]
+    for _ in range(rank):
+        lists = [item.child_by_field_name("value") or item for item in items]
+        rows = [children(item) for item in lists]
+        if any(item.type != "array_initializer" for item in lists) or len({len(row) for row in rows}) > 1:
+            return None
+        extents.append(len(rows[0]) if rows else 0)
+        items = [item for row in rows for item in row]
+    return extents, items
+
+
+def array_initializer(cx: Context, node: Node, type: JavaType) -> Typed:
+    if not isinstance(type, ArrayOf):
+        return FAILED if type is ERROR else cx.report(TypeMismatch(f"`{{...}}` makes an array, not a `{type}`"), node)
+    listed = listed_elements(node, type.rank)
+    if listed is None:
+        return cx.report(_RAGGED, node)
+    extents, items = listed
+    values = [convert(cx, cx.expression(item), type.innermost, item).value for item in items]
+    return filled_array(cx, type, extents, values, node)
+
+
+def filled_array(cx: Context, type: ArrayOf, extents: Sequence[int], values: Sequence[Value], node: Node) -> Typed:
+    array = _allocate(cx, type, [Const(I32, extent) for extent in extents], node, is_zeroed=False)
+    for indices, value in zip(product(*map(range, extents)), values, strict=True):
+        place = array.value
+        for index in indices:
+            place = cx.apply(node, arrays.ELEMENT, place, Const(I32, index), FALSE)
+        cx.apply(node, arrays.STORE, place, value)
+    return array

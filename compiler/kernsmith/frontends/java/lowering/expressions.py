@@ -1,0 +1,133 @@
+"""Literals, assignments and casts, and the table of every kind of expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import InvalidSyntax, Unsupported
+from kernsmith.frontends.java import errors, literals
+from kernsmith.frontends.java.datatypes import BOOLEAN, ERROR, INT, NULL, Basic, JavaType, unboxed
+from kernsmith.frontends.java.lowering import calls, elements, names, operators, switches
+from kernsmith.frontends.java.lowering.context import FAILED, NOWHERE, Context, Place, Typed
+from kernsmith.frontends.java.lowering.conversions import convert
+from kernsmith.frontends.java.objects import NULL_VALUE
+from kernsmith.frontends.java.syntax import bare, children, part, text
+from kernsmith.ir.nodes import FALSE, TRUE, Const
+
+_PLACES: dict[str, Callable[[Context, Node], Place]] = {
+    "identifier": names.identifier,
+    "field_access": names.field_access,
+    "array_access": elements.array_access,
+}
+
+
+def assigned(cx: Context, node: Node, wanted: JavaType) -> Typed:
+    """An expression whose value goes into a variable of the type `wanted`."""
+    if node.type == "array_initializer":
+        return elements.array_initializer(cx, node, wanted)
+    if bare(node).type == "switch_expression":
+        return switches.switch_value(cx, bare(node), wanted)
+    return convert(cx, cx.expression(node), wanted, node)
+
+
+def _literal(cx: Context, node: Node, constant: Const | None, type: Basic) -> Typed:
+    if constant is None:
+        return cx.report(InvalidSyntax(f"`{text(node)[:40]}` is not a value of the type `{type}`"), node)
+    return Typed(constant, type, True)
+
+
+def _integer(cx: Context, node: Node) -> Typed:
+    sign = node.prev_sibling
+    negated = sign is not None and sign.type == "-" and sign.prev_sibling is None
+    return _literal(cx, node, *literals.integer(text(node), negated=negated))
+
+
+def _string(cx: Context, node: Node) -> Typed:
+    cx.first_string = cx.first_string or node  # a statement's strings are one mistake
+    return cx.report(errors.STRINGS, cx.first_string)
+
+
+def _place(cx: Context, node: Node) -> Place:
+    node = bare(node)
+    if rule := _PLACES.get(node.type):
+        return rule(cx, node)
+    cx.report(InvalidSyntax("only a variable, a field or an array's element can be assigned to"), node)
+    return NOWHERE
+
+
+def _assignment(cx: Context, node: Node) -> Typed:
+    place, symbol, right = _place(cx, part(node, "left")), operators.operator_of(node), part(node, "right")
+    if symbol != "=":
+        return _update(cx, node, place, operators.operate(cx, node, symbol[:-1], place.load(), cx.expression(right)))
+    value = assigned(cx, right, place.type).value
+    place.store(value)
+    return Typed(value, place.type)
+
+
+def _update(cx: Context, node: Node, place: Place, result: Typed) -> Typed:
+    """A compound assignment casts its result back to the variable's type."""
+    narrowed = convert(cx, result, unboxed(place.type) or place.type, node, is_cast=True)
+    value = convert(cx, narrowed, place.type, node).value
+    place.store(value)
+    return FAILED if result.type is ERROR else Typed(value, place.type)
+
+
+def _increment(cx: Context, node: Node) -> Typed:
+    first, second = (child for child in node.children if not child.is_extra)
+    operand, symbol = (first, second) if first.is_named else (second, first)
+    place = _place(cx, operand)
+    before = place.load()
+    after = _update(
+        cx, node, place, operators.operate(cx, node, symbol.type[0], before, Typed(Const(INT.stored, 1), INT))
+    )
+    return before if first.is_named else after
+
+
+def _cast(cx: Context, node: Node) -> Typed:
+    type, operand = part(node, "type"), part(node, "value")
+    wanted = cx.member.resolve(type)
+    is_signed = operand.type == "unary_expression" and operators.operator_of(operand) in "+-"
+    if is_signed and not isinstance(wanted, Basic):
+        # The grammar can take `(a) - b` for a cast, which Java never does.
+        return cx.report(Unsupported("a name in parentheses before `+` or `-`", "remove the parentheses"), type)
+    return convert(cx, cx.expression(operand), wanted, node, is_cast=True)
+
+
+def _load(cx: Context, node: Node) -> Typed:
+    return _PLACES[node.type](cx, node).load()
+
+
+def _floating(cx: Context, node: Node) -> Typed:
+    return _literal(cx, node, *literals.floating(text(node)))
+
+
+def _function_value(cx: Context, node: Node) -> Typed:
+    return cx.report(Unsupported("lambdas and method references in a kernel", "call a static method"), node)
+
+
+EXPRESSIONS: dict[str, Callable[[Context, Node], Typed]] = {
+    **dict.fromkeys(_PLACES, _load),
+    **{f"{base}_integer_literal": _integer for base in ("decimal", "hex", "octal", "binary")},
+    **{f"{base}_floating_point_literal": _floating for base in ("decimal", "hex")},
+    "character_literal": lambda cx, node: _literal(cx, node, *literals.character(text(node))),
+    "true": lambda cx, node: Typed(TRUE, BOOLEAN, True),
+    "false": lambda cx, node: Typed(FALSE, BOOLEAN, True),
+    "null_literal": lambda cx, node: Typed(NULL_VALUE, NULL),
+    "string_literal": _string,
+    "this": names.this,
+    "parenthesized_expression": lambda cx, node: cx.expression(children(node)[0]),
+    "unary_expression": operators.unary,
+    "binary_expression": operators.binary,
+    "ternary_expression": operators.ternary,
+    "assignment_expression": _assignment,
+    "update_expression": _increment,
+    "cast_expression": _cast,
+    "method_invocation": calls.method_invocation,
+    "object_creation_expression": calls.object_creation,
+    "array_creation_expression": elements.array_creation,
+    "switch_expression": switches.switch_value,
+    "lambda_expression": _function_value,
+    "method_reference": _function_value,
+}

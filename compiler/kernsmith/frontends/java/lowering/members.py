@@ -1,0 +1,122 @@
+"""Whole methods, constructors and field initializers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import TypeMismatch
+from kernsmith.frontends.java import errors, objects
+from kernsmith.frontends.java.datatypes import VOID, Basic, unboxed
+from kernsmith.frontends.java.declarations import CONSTRUCTOR, Field, Member, Method
+from kernsmith.frontends.java.lowering import calls, names
+from kernsmith.frontends.java.lowering.context import Context, Fields, Typed, reference
+from kernsmith.frontends.java.lowering.conversions import box, convert, default
+from kernsmith.frontends.java.lowering.expressions import EXPRESSIONS, assigned
+from kernsmith.frontends.java.lowering.statements import STATEMENTS, block
+from kernsmith.frontends.java.syntax import children, part
+from kernsmith.inference.language import Template
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import NO_VALUE, POISONED, Const, Value
+from kernsmith.ir.variables import Variable
+
+
+def _context(member: Member, fields: Fields) -> Context:
+    return Context(member, fields, EXPRESSIONS, STATEMENTS)
+
+
+def lower_method(method: Method, fields: Fields, *, is_kernel: bool = False) -> Template:
+    """A kernel is given no object, and takes a plain number where it declares a wrapper."""
+    cx = _context(method, fields)
+    if method.name != CONSTRUCTOR and not method.is_static:
+        receiver = objects.HOST_THIS if is_kernel else cx.parameter("this")
+        cx.this = lambda: receiver
+    for name, type, node in method.parameters:
+        value: Value = cx.parameter(name)
+        if is_kernel and (basic := unboxed(type)) and basic is not type:
+            value = box(cx, Typed(value, basic), node)
+        cx.declare(name, type, value)
+    if method.name == CONSTRUCTOR:
+        _constructor(cx, method)
+        return cx.finish()
+    assert method.body
+    if "synchronized" in method.modifiers:
+        cx.report(errors.LOCKS, part(method.node, "name"))
+    block(cx, method.body)
+    end = method.body.children[-1]
+    if method.result is VOID:
+        cx.leave(end, oc.RETURN, NO_VALUE)
+    else:
+        cx.leave(end, oc.RETURN, cx.report(TypeMismatch(f"`{method}` can end without returning a value"), end).value)
+    return cx.finish()
+
+
+def _constructor(cx: Context, method: Method) -> None:
+    """Each field is a variable here: its value if it is final, or else its box."""
+    holder, node = method.holder, method.node
+    slots = {field: Variable(POISONED, field.name) for field in holder.instance_fields}
+    cx.final_fields = {field: variable for field, variable in slots.items() if field.is_final}
+    cx.this = cx.finish_return = lambda: cx.apply(node, objects.NEW, reference(holder), *map(cx.read, slots.values()))
+    statements = children(method.body) if method.body else []
+    first = statements.pop(0) if statements and statements[0].type == "explicit_constructor_invocation" else None
+    if first and part(first, "constructor").type == "this":
+        made = calls.call(cx, holder.constructors, None, first).value
+        for field, variable in slots.items():
+            cx.write(variable, cx.apply(first, objects.SLOT, made, reference(field)))
+    else:
+        for field, variable in slots.items():
+            cx.write(variable, _fresh_slot(cx, field))
+        _run_initializers(cx)
+    for statement in statements:
+        cx.statement(statement)
+    if holder.kind == "record" and node.type != "constructor_declaration":
+        for field, variable in slots.items():
+            cx.write(variable, cx.read(cx.locals[field.name].variable))
+    cx.leave(node, oc.RETURN, cx.this())
+
+
+def _fresh_slot(cx: Context, field: Field) -> Value:
+    value = default(cx, field.type, field.node)
+    if field.is_final:
+        return value
+    # The `new` is the place to point at if this box must stay, so the op takes its caller's site.
+    cell = (
+        cx.apply(field.node, objects.NEW_CELL, value)
+        if names.has_one_layout(field)
+        else cx.emit(field.node, oc.BOX_NEW, value)
+    )
+    cell.site = None
+    return cell
+
+
+def _run_initializers(cx: Context) -> None:
+    """Field initializers and `{...}` blocks, in the order written. They cannot see the constructor's parameters."""
+    steps: list[tuple[Node, Field | None]] = [(node, None) for node in cx.holder.initializers]
+    steps += [(field.initializer, field) for field in cx.holder.instance_fields if field.initializer]
+    parameters, cx.locals = cx.locals, type(cx.locals)()
+    for node, field in sorted(steps, key=lambda step: step[0].start_byte):
+        if field is None:
+            cx.statement(node)
+        elif field.is_final:
+            cx.write(cx.final_fields[field], assigned(cx, node, field.type).value)
+        else:
+            value = assigned(cx, node, field.type).value
+            names.instance_field(cx, field, names.this(cx, node).value, node).store(value)
+    cx.locals = parameters
+
+
+def lower_initializer(field: Field, fields: Fields) -> tuple[Template, Const | None]:
+    """A function that gives the field's first value; and that value, if it is a constant expression."""
+    assert field.initializer
+    cx = _context(field, fields)
+    result = assigned(cx, field.initializer, field.type)
+    cx.leave(field.initializer, oc.RETURN, result.value)
+    return cx.finish(), result.value if result.is_constant and isinstance(result.value, Const) else None
+
+
+def constant_elements(field: Field, nodes: Sequence[Node], type: Basic, fields: Fields) -> list[Const] | None:
+    cx = _context(field, fields)
+    values = [convert(cx, cx.expression(node), type, node).value for node in nodes]
+    constants = [value for value in values if isinstance(value, Const) and value.type is type.stored]
+    return constants if len(constants) == len(values) else None

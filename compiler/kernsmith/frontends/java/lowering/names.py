@@ -1,0 +1,225 @@
+"""Variables, fields, and the classes that qualify them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.problems import HostOnly, TypeMismatch, Unsupported
+from kernsmith.frontends.java import arrays, errors, objects
+from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Basic, Foreign, JavaType, unboxed
+from kernsmith.frontends.java.declarations import Class, Field, Member
+from kernsmith.frontends.java.lowering.context import FAILED, NOWHERE, Context, Local, Place, Typed, reference
+from kernsmith.frontends.java.lowering.conversions import box
+from kernsmith.frontends.java.natives import NATIVES
+from kernsmith.frontends.java.syntax import dotted, part, text
+from kernsmith.ir.nodes import Const, Value
+from kernsmith.ir.types import I32
+
+_OBJECT_METHODS = frozenset("equals hashCode getClass clone compareTo values valueOf name".split())
+
+
+def this(cx: Context, node: Node) -> Typed:
+    if cx.this is None:
+        return cx.report(TypeMismatch("a static method has no `this`"), node)
+    return Typed(cx.this(), cx.holder)
+
+
+def implicit_receiver(cx: Context, member: Member, node: Node) -> Typed:
+    """The object that an unqualified use of an instance member means."""
+    if cx.this is None:
+        return cx.report(TypeMismatch(f"`{member}` is not static, so a static method needs an object to use it"), node)
+    if not cx.holder.inherits(member.holder):
+        return cx.report(Unsupported("using the enclosing object from an inner class"), node)
+    return this(cx, node)
+
+
+def scopes(cx: Context, name: str) -> Iterator[JavaType]:
+    """The classes in which an unqualified field or method is looked for, in order."""
+    yield from cx.holder.enclosing()
+    unit = cx.holder.unit
+    imports = [entry for entry in unit.imports if entry.is_static]
+    yield from (unit.path.find_qualified(e.names[:-1]) for e in imports if not e.is_wildcard and e.names[-1] == name)
+    yield from (unit.path.find_qualified(entry.names) for entry in imports if entry.is_wildcard)
+
+
+def missing(name: str, searched: Iterable[JavaType], known: Iterable[str], holder: Class | None = None) -> Problem:
+    """Why a member is not found. It is the user's mistake only if we know all of every class searched."""
+    everywhere = [type for scope in searched for type in (scope.ancestors if isinstance(scope, Class) else [scope])]
+    if name == "toString":
+        return errors.STRINGS
+    for type in everywhere:
+        if isinstance(type, Foreign):
+            is_absent = isinstance(type.problem, errors.UnresolvedName)
+            return errors.UnresolvedName(name, type.name) if is_absent else Unsupported(f"`{type}.{name}`")
+    problem = errors.undefined(name, known, holder)
+    for type in everywhere:
+        if isinstance(type, Class) and type.is_library:
+            if "@Host" in type.modifiers or name in type.modifiers.get("@HostMembers", ()):
+                return HostOnly(f"`{type}.{name}` needs the JVM, so a kernel cannot use it")
+            members = [*type.fields, *type.methods]
+            similar = errors.undefined(name, members).similar
+            if holder or not problem.similar:
+                return Unsupported(f"`{type}.{name}`", f"did you mean `{similar}`?" if similar else "")
+    return Unsupported(f"`{name}()` on this type") if name in _OBJECT_METHODS else problem
+
+
+def _variable(cx: Context, node: Node) -> Place | None:
+    name = text(node)
+    if local := cx.locals.get(name):
+        return _local(cx, local, node)
+    for scope in scopes(cx, name):
+        if isinstance(scope, Class) and (name in scope.constants or scope.field(name)):
+            return _member(cx, scope, None, name, node)
+    return None
+
+
+def identifier(cx: Context, node: Node) -> Place:
+    if place := _variable(cx, node):
+        return place
+    name = text(node)
+    known = [*cx.locals, *(field for scope in cx.holder.enclosing() for field in scope.fields)]
+    cx.report(missing(name, scopes(cx, name), known), node)
+    return NOWHERE
+
+
+def _local(cx: Context, local: Local, node: Node) -> Place:
+    def load() -> Typed:
+        return Typed(local.constant or cx.read(local.variable), local.type, local.constant is not None)
+
+    def store(value: Value) -> None:
+        if local.fixed:
+            cx.report(local.fixed, node)
+        else:
+            cx.write(local.variable, value)
+
+    return Place(local.type, load, store)
+
+
+def qualifier(cx: Context, node: Node) -> Typed | JavaType:
+    """What stands before a dot: a value, or a class."""
+    root = node
+    while root.type == "field_access":
+        root = part(root, "object")
+    if root.type != "identifier" or text(root) in cx.locals:
+        return cx.expression(node)
+    names = dotted(node)
+    if any(isinstance(s, Class) and (names[0] in s.constants or s.field(names[0])) for s in scopes(cx, names[0])):
+        return cx.expression(node)
+    type = cx.holder.find_type(names)
+    if isinstance(type, Class):
+        return type
+    # By convention a class's name is capitalised, and its package's is in lower case.
+    *package, last = names
+    is_class = last[0].isupper() and len(package) != 1 and all(name.islower() for name in package)
+    return type if is_class else cx.expression(node)
+
+
+def field_access(cx: Context, node: Node) -> Place:
+    subject, name_node = part(node, "object"), part(node, "field")
+    name = text(name_node)
+    if subject.type == "this" and (field := cx.holder.fields.get(name)) in cx.final_fields:
+        assert field
+        return _field(cx, field, None, node)
+    if name_node.type == "this":
+        cx.report(Unsupported("a qualified `this`"), node)
+        return NOWHERE
+    owner = qualifier(cx, subject)
+    receiver, type = (owner, owner.type) if isinstance(owner, Typed) else (None, owner)
+    if isinstance(type, Class) and (name in type.constants or type.field(name)):
+        return _member(cx, type, receiver, name, node)
+    if isinstance(type, ArrayOf) and receiver and name == "length":
+        length = cx.apply(node, arrays.EXTENT, receiver.value, Const(I32, 0))
+        return _read_only(cx, Typed(length, INT), name, node)
+    no_member(cx, type, receiver, name_node, node)
+    return NOWHERE
+
+
+def no_member(cx: Context, type: JavaType, receiver: Typed | None, name_node: Node, node: Node) -> Typed:
+    name, causes = text(name_node), [receiver.value] if receiver else []
+    is_call = node.type == "method_invocation"
+    if type is ERROR:
+        return FAILED
+    if isinstance(type, Foreign):
+        return cx.report(type.problem, node, *causes)
+    if not isinstance(type, Class):
+        if isinstance(type, ArrayOf) and name in _OBJECT_METHODS:
+            return cx.report(Unsupported(f"`{name}()` on an array"), node, *causes)
+        return cx.report(TypeMismatch(f"a value of type `{type}` has no `{name}{'()' * is_call}`"), name_node)
+    known = [*type.constants, *(n for t in type.known_ancestors for n in (t.methods if is_call else t.fields))]
+    if not is_call and "@AllFields" in type.modifiers:
+        return cx.report(errors.undefined(name, known, type), name_node)
+    return cx.report(missing(name, [type], known, type), name_node, *causes)
+
+
+def _member(cx: Context, type: Class, receiver: Typed | None, name: str, node: Node) -> Place:
+    if name in type.constants:
+        return _read_only(cx, Typed(Const(I32, type.constants.index(name)), type), name, node)
+    field = type.field(name)
+    assert field
+    return _field(cx, field, receiver, node)
+
+
+def _read_only(cx: Context, value: Typed, name: str, node: Node) -> Place:
+    return Place(value.type, lambda: value, lambda _: cx.report(TypeMismatch(f"`{name}` is final"), node))
+
+
+def native(cx: Context, member: Member, words: list[str], node: Node, *args: Value) -> Value:
+    """`@Primitive("name a 1")` calls the primitive with those constants before the arguments."""
+    name, *constants = words or [member.name]
+    leading = [Const(I32, int(word)) if word.isdecimal() else reference(word) for word in constants]
+    return cx.apply(node, NATIVES[name], *leading, *args)
+
+
+def _field(cx: Context, field: Field, receiver: Typed | None, node: Node) -> Place:
+    type = field.type
+    if constant := cx.fields.constant(field):
+        return _read_only(cx, Typed(constant, type, True), field.name, node)
+    if "@Primitive" in field.modifiers:
+        value = Typed(native(cx, field, field.modifiers["@Primitive"], node), unboxed(type) or type)
+        return _read_only(cx, Typed(box(cx, value, node), type), field.name, node)
+    if field.is_static:
+        return _static_field(cx, field, node)
+    if receiver is None and (variable := cx.final_fields.get(field)):
+        return Place(type, lambda: Typed(cx.read(variable), type), lambda value: cx.write(variable, value))
+    if field.holder.kind == "enum":
+        cx.report(Unsupported("the fields of an enum"), node)
+        return NOWHERE
+    return instance_field(cx, field, (receiver or implicit_receiver(cx, field, node)).value, node)
+
+
+def has_one_layout(field: Field) -> bool:
+    """Otherwise inference must find what the field can hold."""
+    return isinstance(field.type, Basic) or field.holder.is_library
+
+
+def instance_field(cx: Context, field: Field, subject: Value, node: Node) -> Place:
+    type, operands = field.type, (subject, reference(field))
+    if field.is_final:
+        return _read_only(cx, Typed(cx.apply(node, objects.SLOT, *operands), type), field.name, node)
+    if has_one_layout(field):
+        return Place(
+            type,
+            lambda: Typed(cx.apply(node, objects.GET, *operands), type),
+            lambda value: cx.apply(node, objects.SET, *operands, value),
+        )
+    cell = cx.apply(node, objects.SLOT, *operands)
+    return Place(
+        type,
+        lambda: Typed(cx.apply(node, objects.LOAD_CELL, cell), type),
+        lambda value: cx.apply(node, objects.STORE_CELL, cell, value),
+    )
+
+
+def _static_field(cx: Context, field: Field, node: Node) -> Place:
+    def load() -> Typed:
+        given, basic = cx.fields.given(field), unboxed(field.type)
+        if given and basic:
+            return Typed(given if basic is field.type else box(cx, Typed(given, basic), node), field.type)
+        return Typed(cx.apply(node, field), field.type)
+
+    message = f"`{field}` is a static field, which is in the JVM's memory, so a kernel cannot assign to it"
+    problem = errors.HostMemory(message, "store the value in an array that is an argument of the kernel")
+    return Place(field.type, load, lambda _: cx.report(problem, node))

@@ -1,0 +1,227 @@
+"""Declarations and control flow."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import InvalidSyntax, TypeMismatch, Unsupported
+from kernsmith.frontends.java import arrays, errors
+from kernsmith.frontends.java.arithmetic import OPERATORS
+from kernsmith.frontends.java.datatypes import ERROR, NULL, VOID, ArrayOf, Foreign, JavaType
+from kernsmith.frontends.java.declarations import CLASS_KINDS, Method
+from kernsmith.frontends.java.lowering import switches
+from kernsmith.frontends.java.lowering.context import FAILED, Context, Exits, Rule
+from kernsmith.frontends.java.lowering.conversions import convert
+from kernsmith.frontends.java.lowering.elements import element
+from kernsmith.frontends.java.lowering.expressions import assigned
+from kernsmith.frontends.java.lowering.operators import branch_on
+from kernsmith.frontends.java.lowering.parallel_for import parallel_for
+from kernsmith.frontends.java.syntax import bare, children, dotted, modifiers, part, text
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import NO_VALUE, POISONED, Const
+from kernsmith.ir.types import I32
+from kernsmith.ir.variables import Variable
+
+_MISPLACED = Unsupported("`@Parallel` anywhere but on the index that a counted `for` loop declares")
+_LEAVES_PARALLEL = Unsupported(
+    "leaving a `@Parallel` loop early", "later iterations run at the same time; use `continue` to skip the rest of one"
+)
+_LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement", "labeled_statement"})
+
+
+def block(cx: Context, node: Node) -> None:
+    with cx.scope():
+        for statement in children(node):
+            cx.statement(statement)
+
+
+def _expression(cx: Context, node: Node) -> None:
+    inner = children(node)[0]
+    if inner.type == "switch_expression":
+        switches.switch_statement(cx, inner)
+    else:
+        cx.expression(inner)
+
+
+def _declared_type(cx: Context, declaration: Node, declarator: Node) -> JavaType | None:
+    """None for `var`."""
+    type = part(declaration, "type")
+    return None if type.text == b"var" else cx.member.resolve(type, declarator)
+
+
+def _declaration(cx: Context, node: Node) -> None:
+    words = modifiers(node)
+    if "@Parallel" in words:
+        cx.report(_MISPLACED, node)
+    for declarator in node.children_by_field_name("declarator"):
+        name, initial = text(part(declarator, "name")), declarator.child_by_field_name("value")
+        type = _declared_type(cx, node, declarator)
+        if type is not None:
+            local = cx.declare(name, type, None)
+            if initial is None:
+                continue
+            value = assigned(cx, initial, type)
+            cx.write(local.variable, value.value)
+        else:
+            value = cx.expression(initial) if initial else FAILED
+            if initial is None or value.type in (NULL, VOID):
+                value = cx.report(TypeMismatch(f"`var` needs a value from which to take the type of `{name}`"), node)
+            local = cx.declare(name, value.type, value.value)
+        if "final" in words:
+            local.fixed = TypeMismatch(f"`{name}` is final")
+            local.constant = value.value if value.is_constant and isinstance(value.value, Const) else None
+
+
+def _if(cx: Context, node: Node) -> None:
+    then, otherwise, after = cx.new_blocks(3)
+    alternative = node.child_by_field_name("alternative")
+    branch_on(cx, part(node, "condition"), then, otherwise if alternative else after)
+    cx.builder.block = then
+    cx.statement(part(node, "consequence"))
+    if alternative:
+        cx.go(after, otherwise)
+        cx.statement(alternative)
+    cx.go(after, after)
+
+
+def _loop(cx: Context, node: Node) -> None:
+    """`for`, `while` and `do`."""
+    initial = node.children_by_field_name("init")
+    if initial and "@Parallel" in modifiers(initial[0]):
+        return parallel_for(cx, node, initial[0])
+    test, body, again, after = cx.new_blocks(4)
+    with cx.scope(Exits(cx.take_labels(), after, again)):
+        for step in initial:
+            (cx.statement if step.type == "local_variable_declaration" else cx.expression)(step)
+        cx.go(body if node.type == "do_statement" else test, test)
+        if condition := node.child_by_field_name("condition"):
+            branch_on(cx, condition, body, after)
+        else:
+            cx.builder.jump(body)
+        cx.builder.block = body
+        cx.statement(part(node, "body"))
+        cx.go(again, again)
+        for step in node.children_by_field_name("update"):
+            cx.expression(step)
+        return cx.go(test, after)
+
+
+def _for_each(cx: Context, node: Node) -> None:
+    labels, subject = cx.take_labels(), part(node, "value")
+    array = cx.expression(subject)
+    if "@Parallel" in modifiers(node):
+        cx.report(_MISPLACED, part(node, "name"))
+    if isinstance(array.type, Foreign):
+        array = cx.report(array.type.problem, subject, array.value)
+    elif not isinstance(array.type, ArrayOf) and array.type is not ERROR:
+        array = cx.report(Unsupported(f"a `for` over a `{array.type}`", "count an index instead"), subject, array.value)
+    index, length = Variable(POISONED), cx.apply(subject, arrays.EXTENT, array.value, Const(I32, 0))
+    cx.write(index, Const(I32, 0))
+    test, body, again, after = cx.new_blocks(4)
+    with cx.scope(Exits(labels, after, again)):
+        cx.go(test, test)
+        position = cx.read(index)
+        cx.branch(subject, cx.apply(subject, OPERATORS["<"], position, length), body, after)
+        cx.builder.block = body
+        item = (
+            element(cx, array.value, position, array.type.element, subject).load()
+            if isinstance(array.type, ArrayOf)
+            else FAILED
+        )
+        item = convert(cx, item, _declared_type(cx, node, node) or item.type, subject)
+        cx.declare(text(part(node, "name")), item.type, item.value)
+        cx.statement(part(node, "body"))
+        cx.go(again, again)
+        cx.write(index, cx.apply(subject, OPERATORS["+"], position, Const(I32, 1)))
+        cx.go(test, after)
+
+
+def _labelled(cx: Context, node: Node) -> None:
+    label, *rest = children(node)
+    cx.labels = (*cx.labels, text(label))
+    if rest and rest[0].type in _LOOPS:
+        return cx.statement(rest[0])
+    after = cx.builder.new_block()
+    with cx.scope(Exits(cx.take_labels(), after, takes_break=False)):
+        for statement in rest:
+            cx.statement(statement)
+    return cx.go(after, after)
+
+
+def _jump(cx: Context, node: Node) -> None:
+    """`break` and `continue`."""
+    is_break = node.type == "break_statement"
+    label = next(map(text, children(node)), None)
+    leaves_parallel = False
+    for exits in reversed(cx.exits):
+        target = exits.after if is_break else exits.again
+        if target and (label in exits.labels if label else exits.takes_break):
+            if leaves_parallel or (is_break and exits.is_parallel):
+                cx.report(_LEAVES_PARALLEL, node)
+            return cx.go(target)
+        leaves_parallel |= exits.is_parallel
+    cx.report(InvalidSyntax(f"this `{node.children[0].type}` has no enclosing statement to go to"), node)
+    return None
+
+
+def _return(cx: Context, node: Node) -> None:
+    assert isinstance(cx.member, Method)
+    given = next(iter(children(node)), None)
+    wanted = VOID if cx.finish_return else cx.member.result
+    if any(exits.is_parallel for exits in cx.exits):
+        cx.report(_LEAVES_PARALLEL, node)
+    if (given is None) != (wanted is VOID):
+        what = "nothing" if given else f"a value of type `{wanted}`"
+        value = cx.report(TypeMismatch(f"`{cx.member}` is declared to return {what}"), node).value
+    elif given:
+        value = assigned(cx, given, wanted).value
+    else:
+        value = cx.finish_return() if cx.finish_return else NO_VALUE
+    cx.leave(node, oc.RETURN, value)
+
+
+def _throw(cx: Context, node: Node) -> None:
+    """The exception is never made, so its message may be any string."""
+    thrown = bare(children(node)[0])
+    name = dotted(part(thrown, "type"))[-1] if thrown.type == "object_creation_expression" else "an exception"
+    cx.leave(node, oc.FAULT, attr=oc.Fault("kernel-exception", name))
+
+
+def _try(cx: Context, node: Node) -> None:
+    cx.report(errors.TRY, node.children[0])
+    if node.type == "try_statement":
+        cx.statement(part(node, "body"))
+
+
+def _synchronized(cx: Context, node: Node) -> None:
+    cx.report(errors.LOCKS, node.children[0])
+    cx.statement(part(node, "body"))
+
+
+def _local_class(cx: Context, node: Node) -> None:
+    problem = Unsupported("a class declared inside a method", "declare it in the enclosing class")
+    raise CompileError(problem, cx.site(part(node, "name")))
+
+
+STATEMENTS: dict[str, Rule] = {
+    "block": block,
+    ";": lambda cx, node: None,
+    "assert_statement": lambda cx, node: None,  # off, as on a JVM without `-ea`
+    "expression_statement": _expression,
+    "local_variable_declaration": _declaration,
+    "if_statement": _if,
+    **dict.fromkeys(("for_statement", "while_statement", "do_statement"), _loop),
+    "enhanced_for_statement": _for_each,
+    "labeled_statement": _labelled,
+    "break_statement": _jump,
+    "continue_statement": _jump,
+    "return_statement": _return,
+    "switch_expression": switches.switch_statement,
+    "yield_statement": switches.yield_value,
+    "throw_statement": _throw,
+    "try_statement": _try,
+    "try_with_resources_statement": _try,
+    "synchronized_statement": _synchronized,
+    **dict.fromkeys(CLASS_KINDS, _local_class),
+}

@@ -1,0 +1,98 @@
+"""`switch`, as a statement and as an expression."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from kernsmith.diagnostics.problems import InvalidSyntax, TypeMismatch, Unsupported
+from kernsmith.frontends.java import errors, objects
+from kernsmith.frontends.java.datatypes import INT, JavaType
+from kernsmith.frontends.java.declarations import Class
+from kernsmith.frontends.java.lowering.context import Arm, Context, Exits, Typed
+from kernsmith.frontends.java.lowering.conversions import convert, merge
+from kernsmith.frontends.java.syntax import child_of_type, children, dotted, part
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.nodes import Block, Const, Value
+from kernsmith.ir.types import I32
+
+_NO_CASE = oc.Fault("kernel-exception", "MatchException: no case of the `switch` applies")
+
+
+def switch_statement(cx: Context, node: Node) -> None:
+    after = cx.builder.new_block()
+    _cases(cx, node, Exits(cx.take_labels(), after), after)
+    cx.go(after, after)
+
+
+def switch_value(cx: Context, node: Node, wanted: JavaType | None = None) -> Typed:
+    arms: list[Arm] = []
+    unmatched = cx.builder.new_block()
+    _cases(cx, node, Exits((), None, takes_break=False, results=arms), unmatched)
+    cx.go(unmatched, unmatched)
+    cx.leave(node, oc.FAULT, attr=_NO_CASE)
+    return merge(cx, arms, wanted)
+
+
+def yield_value(cx: Context, node: Node) -> None:
+    """Both `yield x;` and the `x;` after an arrow."""
+    arms = next((exits.results for exits in reversed(cx.exits) if exits.results is not None), None)
+    if arms is None:
+        cx.report(InvalidSyntax("`yield` is only valid inside a `switch` expression"), node)
+        return
+    value = children(node)[0]
+    result = cx.expression(value)
+    arms.append(Arm(cx.builder.block, result, value))
+    cx.builder.block = cx.builder.new_block()
+
+
+def _cases(cx: Context, node: Node, exits: Exits, unmatched: Block) -> None:
+    groups = children(part(node, "body"))
+    bodies = cx.new_blocks(len(groups))
+    _dispatch(cx, part(node, "condition"), list(zip(groups, bodies, strict=True)), unmatched)
+    with cx.scope(exits):
+        for group, body in zip(groups, bodies, strict=True):
+            cx.go(body, body)
+            is_arrow = group.type == "switch_rule"
+            for statement in children(group):
+                if is_arrow and exits.results is not None and statement.type == "expression_statement":
+                    yield_value(cx, statement)
+                elif statement.type != "switch_label":
+                    cx.statement(statement)
+            if is_arrow:
+                cx.go(exits.after or unmatched)
+
+
+def _dispatch(cx: Context, condition: Node, cases: list[tuple[Node, Block]], default: Block) -> None:
+    selector = cx.expression(condition)
+    enum = selector.type if isinstance(selector.type, Class) and selector.type.kind == "enum" else None
+    if enum:
+        cx.apply(condition, objects.NON_NULL, selector.value)
+    else:
+        selector = convert(cx, selector, INT, condition)
+    seen: set[Value] = set()
+    for group, body in cases:
+        for label in (child for child in group.named_children if child.type == "switch_label"):
+            default = body if child_of_type(label, "default") else default
+            for choice in children(label):
+                value = _constant(cx, choice, enum)
+                if value in seen and value.type is I32:
+                    cx.report(InvalidSyntax("this `switch` already has a case for this value"), choice)
+                seen.add(value)
+                rest = cx.builder.new_block()
+                cx.branch(choice, cx.apply(choice, objects.SAME, selector.value, value), body, rest)
+                cx.builder.block = rest
+    cx.go(default)
+
+
+def _constant(cx: Context, node: Node, enum: Class | None) -> Value:
+    if node.type in ("pattern", "guard", "null_literal"):
+        return cx.report(Unsupported("patterns in a `switch`"), node).value
+    if enum:
+        name = (dotted(node) or [""])[-1]
+        if name in enum.constants:
+            return Const(I32, enum.constants.index(name))
+        return cx.report(errors.undefined(name, enum.constants, enum), node).value
+    value = convert(cx, cx.expression(node), INT, node)
+    if value.type is INT and not value.is_constant:
+        return cx.report(TypeMismatch("a `case` needs a constant expression"), node).value
+    return value.value

@@ -1,0 +1,1 @@
+"""Spreads `@Parallel` loops over a launch, once every call is inlined."""

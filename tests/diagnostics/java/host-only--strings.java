@@ -1,0 +1,8 @@
+class Kernels {
+    static void kernel(KernelContext context, IntArray out) {
+        String label = "item " + context.globalIdx + ":";  // HERE
+        out.set(0, label.length());
+        System.out.println("done");  // HERE
+        out.set(1, (int) Math.random());  // HERE
+    }
+}

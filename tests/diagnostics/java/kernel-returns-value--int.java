@@ -1,0 +1,5 @@
+class Kernels {
+    static int kernel(KernelContext context) {  // HERE
+        return context.globalIdx;
+    }
+}

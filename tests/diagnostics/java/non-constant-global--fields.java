@@ -1,0 +1,12 @@
+class Kernels {
+    static int size = 4;
+    static final int FROM_HOST = Integer.parseInt(System.getProperty("n"));
+    static final int[] TABLE = {1, 2};
+    static { TABLE[0] = 5; }
+
+    static void kernel(KernelContext context, IntArray out) {
+        out.set(0, size);  // HERE
+        out.set(1, FROM_HOST);  // HERE
+        out.set(2, TABLE[0]);  // HERE
+    }
+}

@@ -1,0 +1,6 @@
+class Kernels {
+    static void kernel(KernelContext context, IntArray out) {
+        int i = context.globalIdx  // HERE
+        out.set(i, 1);
+    }
+}

@@ -1,0 +1,6 @@
+class Kernels {
+    static void kernel(IntArray a, IntArray b) {
+        for (@Parallel int i = 0; i < a.getSize(); i++) a.set(i, i);
+        for (@Parallel int i = 0; i < a.getSize(); i++) b.set(i, a.get(7 - i));  // HERE
+    }
+}
