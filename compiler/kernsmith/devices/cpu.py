@@ -16,7 +16,7 @@ from kernsmith.targets.cpu.target import LEVELS, host
 
 def launch(binary: bytes, manifest: Mapping[str, Any], values: Sequence[ParameterValue], geometry: Geometry) -> None:
     _require_instruction_set(manifest["target"].partition(":")[2])
-    kernel, record = native.load(binary, manifest["entry"]), native.LaunchRecord.of(geometry)
+    kernel, record = native.load(manifest["entry"], binary), native.LaunchRecord.of(geometry)
 
     def work() -> None:
         own = [native.aligned_zeros(value.size) if isinstance(value, LocalMemory) else value for value in values]

@@ -74,11 +74,13 @@ def launch_kernel(
 @contextmanager
 def _standard_output_to(file: IO[bytes]) -> Iterator[None]:
     """Drivers print through C's `stdout`, which Python's own redirection does not reach."""
+    flush = ctypes.CDLL(None).fflush
+    flush(None)
     saved = os.dup(1)
     os.dup2(file.fileno(), 1)
     try:
         yield
     finally:
-        ctypes.CDLL(None).fflush(None)
+        flush(None)
         os.dup2(saved, 1)
         os.close(saved)

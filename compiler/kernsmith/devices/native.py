@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import itertools
 import math
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
@@ -48,10 +49,15 @@ def threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="kernsmith")
 
 
+os.register_at_fork(after_in_child=threads.cache_clear)  # a child has none of its parent's threads
+
+
 class NativeKernel:
-    def __init__(self, binary: bytes, entry: str) -> None:
+    def __init__(self, entry: str, *objects: bytes) -> None:
         sizer = f"{entry}_workspace"
-        library = llvm.JITLibraryBuilder().add_object_img(binary).add_current_process()
+        library = llvm.JITLibraryBuilder().add_current_process()
+        for code in objects:
+            library.add_object_img(code)
         self._code = library.export_symbol(entry).export_symbol(sizer).link(_linker(), next(_library_numbers))
         self._entry = _ENTRY(self._code[entry])
         self._workspace_bytes = _WORKSPACE(self._code[sizer])

@@ -23,7 +23,8 @@ def inspect(
     seconds: float | None,
 ) -> list[Mapping[str, Any]]:
     """The faults of a run, which ends at the first barrier after one, or after `seconds`."""
-    kernel, watch = native.load(binary, manifest["entry"]), Watch(manifest, values, geometry)
+    seam = manifest["checks"]["checker_bytes"]
+    kernel, watch = native.load(manifest["entry"], binary[:seam], binary[seam:]), Watch(manifest, values, geometry)
     workspace = kernel.new_workspace(watch.checker)
     run = native.threads().submit(kernel.run, watch.values, watch.checker, workspace)
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
 
@@ -100,15 +101,13 @@ class Verdict:
         return _fault("data-race", message, mine, (f"the other access is in `{theirs['text']}`", theirs), (advice, {}))
 
     def _thrown(self) -> Iterator[Fault]:
-        is_stopped = False
-        for item, (kind, number) in enumerate(self._states):
+        for kind, number in dict.fromkeys(self._states):
             if kind is Kind.FAULTED:
-                fault, who = self._manifest["faults"][str(number)], self._who_now(item)
-                if fault["code"] != OUT_OF_TIME.code:
-                    yield _fault(fault["code"], f"{who}: {fault['message']}", fault)
-                elif not is_stopped:  # the others only began after the time was up
-                    is_stopped = True
+                fault, who = self._manifest["faults"][str(number)], self._who_now(self._states.index((kind, number)))
+                if fault["code"] == OUT_OF_TIME.code:
                     yield self._stopped(f"{who} was still in this loop", fault)
+                    return  # the rest only began after the time was up
+                yield _fault(fault["code"], f"{who}: {fault['message']}", fault)
 
     def _stopped(self, what: str, place: Place) -> Fault:
         limit = "4 billion synchronisations" if self._seconds is None else f"{self._seconds:g} seconds"
@@ -161,8 +160,8 @@ class Verdict:
         return span and (span["file"], span["line"])
 
     def _group(self, record: Record) -> int:
-        beginnings = self._watch.beginnings
-        return int(np.searchsorted(beginnings[: np.count_nonzero(beginnings)], record.clock, "right")) - 1
+        """The last to have begun by then. Those that never began have the clock 0."""
+        return bisect_left(self._watch.beginnings, True, key=lambda began: not 0 < began <= record.clock) - 1
 
     def _who_now(self, item: int) -> str:
         return self._who(Record(self._watch.checker.clock, item, 0))

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from kernsmith.analysis.memory import allocated_bytes, space_of, traced
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import LimitExceeded
 from kernsmith.diagnostics.source import Site
 from kernsmith.entry import Entry, Json
 from kernsmith.ir import opcodes as oc
@@ -18,6 +20,7 @@ from kernsmith.ir.types import BOOL, I64, NOTHING, Pointer, Scalar, Space, Type
 PROBE = oc.Opcode("probe", None)  # attribute: a function of `runtime/checker.ll`
 ARRAY_START = oc.Opcode("array_start", 1, "pure")  # the host provides all memory; the operand is the array's number
 
+MOST_PROBES = 1 << 16  # what a record of an access can tell apart
 PLANES = {"write": 0, "read": 1, "atomic": 3}
 OUT_OF_TIME = oc.Fault("limit-exceeded", "the run was stopped")
 _STRAY = oc.Fault("out-of-bounds", "an access is outside its array")
@@ -83,8 +86,7 @@ class Instrumenter:
         guesses: set[Value] = set()
         for swap in self._function.find(oc.COMPARE_SWAP):
             for value in traced(self._function, [swap.args[1]], lambda value: not isinstance(value.type, Pointer)):
-                is_load = isinstance(value, Op) and value.code is oc.LOAD
-                if is_load and isinstance(value, Op) and self._origin(value) & self._origin(swap):
+                if isinstance(value, Op) and value.code is oc.LOAD and self._origin(value) & self._origin(swap):
                     guesses.add(value)
         return guesses
 
@@ -125,6 +127,8 @@ class Instrumenter:
         return self._builder.emit(PROBE, [Const(I64, a) if isinstance(a, int) else a for a in args], result, name)
 
     def _add_probe(self, op: Op, **about: object) -> int:
+        if len(self.probes) == MOST_PROBES:
+            raise CompileError(LimitExceeded("the number of memory accesses to check", MOST_PROBES), op.site)
         self.probes.append(place_of(op.site) | about)
         return len(self.probes) - 1
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import llvmlite.binding as llvm
 
@@ -18,7 +19,7 @@ from kernsmith.result import Artifact
 from kernsmith.targets.cpu.instrument import Instrumenter, place_of
 from kernsmith.targets.cpu.lockstep import find_lockstep
 from kernsmith.targets.cpu.states import MEETINGS
-from kernsmith.targets.cpu.writer import CpuWriter
+from kernsmith.targets.cpu.writer import CpuWriter, runtime_text
 from kernsmith.targets.interface import Target
 from kernsmith.targets.llvm.backend import listings, optimized, target_machine
 
@@ -35,6 +36,17 @@ LEVELS = {
 def host() -> tuple[str, str, str]:
     """This machine's triple, processor and features."""
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _header(machine: Any) -> str:
+    return f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
+
+
+@cache
+def _checker_object(processor: tuple[str, str, str]) -> bytes:
+    machine = target_machine(*processor, relocatable=True)
+    with optimized(_header(machine) + runtime_text("checker", "lanes"), machine) as module:
+        return bytes(machine.emit_object(module))
 
 
 class Cpu(Target):
@@ -66,14 +78,13 @@ class Cpu(Target):
 
     def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
         machine, writer = target_machine(*self.processor, relocatable=True), self.writer(entry)
-        text = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n{writer.write()}'
-        with optimized(text, machine, vectorise=writer.lockstep is not None) as module:
+        with optimized(_header(machine) + writer.write(), machine, vectorise=writer.lockstep is not None) as module:
             stages = listings(module, machine, emit)
             return [Artifact("binary", "object", machine.emit_object(module)), *stages]
 
 
 class Checked(Cpu):
-    """Only the `checked` device of the same compiler can run this, so its format is not public."""
+    """The checker's object file, then the kernel's. Only this compiler's own device runs it: it is not public."""
 
     def __init__(self, name: str, options: Options) -> None:
         super().__init__(name, replace(options, bounds_checks=True))
@@ -88,6 +99,7 @@ class Checked(Cpu):
         super().lower(kernel, entry, faults, stages)
         checks = {
             "index_base": kernel.index_base,
+            "checker_bytes": len(_checker_object(self.processor)),
             "arrays": instrumenter.arrays,
             "probes": instrumenter.probes,
             "meetings": [place_of(op.site) for op in entry.function.find(*MEETINGS)],
@@ -96,4 +108,8 @@ class Checked(Cpu):
 
     def writer(self, entry: Entry) -> CpuWriter:
         self._instrumenter.use_host_arrays()
-        return CpuWriter(entry, self.options, None, "checker")
+        return CpuWriter(entry, self.options, None, "observed")
+
+    def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
+        kernel, *stages = super().generate(entry, emit)
+        return [Artifact("binary", "checked", _checker_object(self.processor) + kernel.data), *stages]

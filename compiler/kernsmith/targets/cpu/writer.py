@@ -30,8 +30,8 @@ _ITEM = "i32 %state, i64 %item, i64 %local_id.0, i64 %local_id.1, i64 %local_id.
 
 
 @cache
-def _runtime(name: str) -> Template:
-    return Template((files(__package__) / "runtime" / f"{name}.ll").read_text("utf-8"))
+def runtime_text(*names: str) -> str:
+    return "\n".join((files(__package__) / "runtime" / f"{name}.ll").read_text("utf-8") for name in names)
 
 
 class CpuWriter(LlvmWriter):
@@ -44,7 +44,7 @@ class CpuWriter(LlvmWriter):
         super().__init__(entry, fast_math=options.fast_math)
         self.fixed_size = three_axes(options.workgroup_size) if options.workgroup_size else (0, 0, 0)
         self.lockstep = lockstep
-        self.runtime = ["launch", "lockstep"] if lockstep else ["launch", "scheduler", observer]
+        self.runtime = ["launch", "lockstep"] if lockstep else ["launch", "scheduler", "lanes", observer]
         self.uses_warps = bool(entry.function.find(*oc.WARP_OPS))
         self.workspace = ws.Workspace()
         self.states = make_resumable(entry.function, self.workspace, lockstep)
@@ -64,7 +64,7 @@ class CpuWriter(LlvmWriter):
             **{f"fixed_size_{axis}": size for axis, size in enumerate(self.fixed_size)},
             **vars(self.workspace),
         }
-        return "\n".join([super().write(), *(_runtime(name).substitute(fields) for name in self.runtime)])
+        return super().write() + Template(runtime_text(*self.runtime)).substitute(fields)
 
     def heading(self, parameters: str) -> str:
         inlining = "alwaysinline" if self.lockstep else ""

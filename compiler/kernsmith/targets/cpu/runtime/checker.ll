@@ -1,10 +1,11 @@
-; Watches a run on one thread. `devices/checked/memory.py` has the host's side of these types.
+; Watches a run on one thread. It is the same for every kernel, and so is compiled once, apart from them.
+; `devices/checked/memory.py` has the host's side of these types.
 ;
 ; A record of an access is an i64: the clock (32 bits), the work-item in its group (16) and the probe's number (16).
 ; Zero is no access. The clock advances whenever work-items synchronise.
 
 %Checker = type {
-  %Launch,
+  [7 x i64],  ; 0: the launch
   i64,  ; 1: the clock
   i64,  ; 2: the clock when this group began
   i64,  ; 3: the clock when it last passed a barrier
@@ -33,7 +34,7 @@
 %Finding = type [5 x i64]
 
 define internal ptr @checker.field(ptr %checker, i64 %field) alwaysinline {
-  %fields = getelementptr %Launch, ptr %checker, i64 1
+  %fields = getelementptr %Checker, ptr %checker, i64 0, i32 1
   %position = sub i64 %field, 1
   %slot = getelementptr i64, ptr %fields, i64 %position
   ret ptr %slot
@@ -108,7 +109,7 @@ done:
 
 ; What the scheduler reports.
 
-define internal void @observer.group_begins(ptr %checker, i64 %number) {
+define void @observer.group_begins(ptr %checker, i64 %number) {
   %clock = call i64 @checker.tick(ptr %checker)
   call void @checker.set(ptr %checker, i64 2, i64 %clock)
   call void @checker.set(ptr %checker, i64 3, i64 %clock)
@@ -121,7 +122,7 @@ define internal void @observer.group_begins(ptr %checker, i64 %number) {
 }
 
 ; Ends the run, as a fault with no number, if anything was found or the work-items are not all at the same place.
-define internal i32 @observer.phase_ends(ptr %checker, ptr %states, i64 %items, i32 %highest) {
+define i32 @observer.phase_ends(ptr %checker, ptr %states, i64 %items, i32 %highest) {
 start:
   %clock = call i64 @checker.tick(ptr %checker)
   call void @checker.set(ptr %checker, i64 3, i64 %clock)
@@ -143,7 +144,7 @@ compare:
 agreed:
   %next = add i64 %item, 1
   %more = icmp ult i64 %next, %items
-  br i1 %more, label %compare, label %done, !llvm.loop !3
+  br i1 %more, label %compare, label %done
 
 stop:
   ret i32 u0x07000000
@@ -153,7 +154,7 @@ done:
 }
 
 ; The work-item now comes after all that its peers have done, and all that they came after.
-define internal void @observer.warp_syncs(ptr %checker, i64 %item, i32 %peers) {
+define void @observer.warp_syncs(ptr %checker, i64 %item, i32 %peers) {
 start:
   %clock = call i64 @checker.tick(ptr %checker)
   %now = trunc i64 %clock to i32
@@ -180,7 +181,7 @@ done:
   ret void
 }
 
-define internal void @observer.warp_is_stuck(ptr %checker, i64 %item, i32 %state) {
+define void @observer.warp_is_stuck(ptr %checker, i64 %item, i32 %state) {
 start:
   %earlier = call i64 @checker.get(ptr %checker, i64 9)
   %is_first = icmp eq i64 %earlier, 0
@@ -199,38 +200,30 @@ done:
 
 ; The probes that `instrument.py` puts in a kernel. Those that give false end the work-item.
 
-define internal i1 @checker.has_time(ptr %checker, i64 %item) alwaysinline {
+define i1 @checker.has_time(ptr %checker, i64 %item) alwaysinline {
   %slot = call ptr @checker.field(ptr %checker, i64 6)
   %stop = load atomic i64, ptr %slot monotonic, align 8
   %has_time = icmp eq i64 %stop, 0
   ret i1 %has_time
 }
 
-define internal void @checker.fence(ptr %checker, i64 %item) {
+define void @checker.fence(ptr %checker, i64 %item) {
   %clock = call i64 @checker.get(ptr %checker, i64 1)
   call void @checker.set(ptr %checker, i64 4, i64 %clock)
   call i64 @checker.tick(ptr %checker)
   ret void
 }
 
-define internal void @checker.acquire(ptr %checker, i64 %item) {
+define void @checker.acquire(ptr %checker, i64 %item) {
   %fenced = call i64 @checker.get(ptr %checker, i64 4)
   call void @checker.set(ptr %checker, i64 5, i64 %fenced)
   ret void
 }
 
-define internal i1 @checker.bounds(ptr %checker, i64 %item, i64 %probe, i64 %index, i64 %extent) alwaysinline {
-start:
-  %is_inside = icmp ult i64 %index, %extent
-  br i1 %is_inside, label %done, label %outside
-
-outside:
+define void @checker.bad_index(ptr %checker, i64 %item, i64 %probe, i64 %index, i64 %extent) {
   %record = call i64 @checker.record(ptr %checker, i64 %item, i64 %probe)
   call void @checker.report(ptr %checker, i64 1, i64 %record, i64 %index, i64 %extent, i64 0)
-  br label %done
-
-done:
-  ret i1 %is_inside
+  ret void
 }
 
 define internal ptr @checker.array(ptr %checker, i64 %number) alwaysinline {
@@ -245,7 +238,7 @@ define internal i64 @array.get(ptr %array, i64 %field) alwaysinline {
   ret i64 %value
 }
 
-define internal ptr @checker.start(ptr %checker, i64 %item, i64 %number) alwaysinline {
+define ptr @checker.start(ptr %checker, i64 %item, i64 %number) alwaysinline {
   %array = call ptr @checker.array(ptr %checker, i64 %number)
   %memory = load ptr, ptr %array
   %stride = call i64 @array.get(ptr %array, i64 2)
@@ -263,7 +256,7 @@ define internal i64 @checker.offset(ptr %checker, i64 %item, i64 %number, ptr %p
 }
 
 ; The array that holds `pointer`, or else -1.
-define internal i64 @checker.find(ptr %checker, i64 %item, ptr %pointer) noinline {
+define i64 @checker.find(ptr %checker, i64 %item, ptr %pointer) {
 start:
   %count = call i64 @checker.get(ptr %checker, i64 10)
   br label %next
@@ -286,8 +279,8 @@ done:
 }
 
 ; `plane` is where this kind of access is recorded: 0 for a write, 1 for a read, 3 for an atomic operation.
-define internal i1 @checker.access(
-    ptr %checker, i64 %item, i64 %probe, i64 %number, ptr %pointer, i64 %size, i64 %plane, i1 %reads) noinline {
+define i1 @checker.access(
+    ptr %checker, i64 %item, i64 %probe, i64 %number, ptr %pointer, i64 %size, i64 %plane, i1 %reads) {
 start:
   %record = call i64 @checker.record(ptr %checker, i64 %item, i64 %probe)
   %has_array = icmp sge i64 %number, 0
@@ -326,7 +319,7 @@ each:
   %next_cell = add i64 %cell, 1
   %next_byte = shl i64 %next_cell, %shift
   %more = icmp ult i64 %next_byte, %end_byte
-  br i1 %more, label %each, label %done, !llvm.loop !4
+  br i1 %more, label %each, label %done, !llvm.loop !0
 
 done:
   ret i1 true
@@ -465,8 +458,7 @@ by_barrier:
 
 by_warp:
   %shares_warp = icmp ult i64 %apart, 32
-  %may_have_synced = and i1 %shares_warp, $uses_warps
-  br i1 %may_have_synced, label %by_lane, label %no
+  br i1 %shares_warp, label %by_lane, label %no
 
 by_lane:
   %known = call ptr @checker.table(ptr %checker, i64 14)
@@ -484,5 +476,5 @@ no:
   ret i1 false
 }
 
-!3 = distinct !{!3, !2}
-!4 = distinct !{!4, !2}
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.disable"}
