@@ -1,0 +1,6 @@
+using KernelAbstractions
+
+@kernel function saxpy!(y, a, @Const(x))
+    i = @index(Global)
+    y[i] += a * x[i]
+end
