@@ -27,7 +27,9 @@ def _nvrtc():
 def with_nvrtc(source, salt):
     nvrtc, program = _nvrtc(), ctypes.c_void_p()
     options = (ctypes.c_char_p * 2)(b"-arch=compute_90", b"--no-cache")
-    assert not nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.replace("SALT", str(salt)).encode(), b"k", 0, None, None)
+    assert not nvrtc.nvrtcCreateProgram(
+        ctypes.byref(program), source.replace("SALT", str(salt)).encode(), b"k", 0, None, None
+    )
     assert not nvrtc.nvrtcCompileProgram(program, len(options), options)
     nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
 
@@ -55,4 +57,5 @@ def main():
         ratio = median(times["nvrtc"]) / median(times["ptx:sm_90"])
         print(f"| {name} | {' | '.join(map(spread, times.values()))} | {ratio:.1f} |")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-        print(f"\nA worker after {COMPILES_BEFORE_MEASURING_MEMORY} compiles: {worker.submit(worker_megabytes).result():.0f} MB")
+        megabytes = worker.submit(worker_megabytes).result()
+    print(f"\nA worker after {COMPILES_BEFORE_MEASURING_MEMORY} compiles: {megabytes:.0f} MB")

@@ -3,6 +3,7 @@
 import pytest
 
 import kernsmith
+from kernsmith.devices import DeviceUnavailableError
 from tests.support import files
 from tests.support.devices import assert_same, run, validate
 
@@ -10,7 +11,11 @@ from tests.support.devices import assert_same, run, validate
 @pytest.mark.parametrize("path", **files.under("kernels"))
 def test_computes_the_expected_values(path, device):
     case = files.read(path)
-    execution = run(device, case.source, **case.launch, **case.request)
+    try:
+        execution = run(device, case.source, **case.launch, **case.request)
+    except DeviceUnavailableError as refusal:
+        assert device == "pocl" and ("warp" in str(refusal) or "fp16" in str(refusal))
+        return
     if "fault" in case.expected:
         assert [fault["code"] for fault in execution.faults] == [case.expected["fault"]]
         assert execution.faults[0]["span"]["line"] in case.marked_lines

@@ -11,10 +11,14 @@ from tests.support import files
 ROOT = files.TESTS.parent
 
 
-@pytest.mark.parametrize(("index", "printed"), [("x[i]", "[1. 3. 5. 7. 9.]"), ("x[i + 1]", "line 5: an index is out of bounds")])
+@pytest.mark.parametrize(
+    ("index", "printed"), [("x[i]", "[1. 3. 5. 7. 9.]"), ("x[i + 1]", "line 5: an index is out of bounds")]
+)
 def test_the_example_host_launches_from_the_manifest(tmp_path, index, printed):
     source = (ROOT / "examples/julia/saxpy.jl").read_text().replace("x[i]", index)
-    result = kernsmith.compile(source, language="julia", signature="DeviceVector{Float32}, Float32, DeviceVector{Float32}")
+    result = kernsmith.compile(
+        source, language="julia", signature="DeviceVector{Float32}, Float32, DeviceVector{Float32}"
+    )
     (tmp_path / "reply.json").write_text(json.dumps(result.to_json()))
     environment = os.environ | {"OCL_ICD_VENDORS": str(ROOT / ".tools/opencl/etc/OpenCL/vendors")}
     command = [sys.executable, ROOT / "examples/opencl_host.py", tmp_path / "reply.json"]

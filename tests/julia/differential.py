@@ -58,6 +58,7 @@ for f in cases
     println("[", join([answer(f, args) for args in zip(inputs...)], ","), "]")
 end
 """
+_SKIP = "out[2, i, e] == 0 || return\n"
 _RECORD = """
 record!(out, i, e, n, values::Tuple{}) = (out[1, i, e] = n + 1; nothing)
 function record!(out, i, e, n, values::Tuple)
@@ -166,10 +167,12 @@ def assert_agrees(device, expressions, types, values=None, prelude="", host_prel
     body = "".join(
         f"e == {n} && record!(out, i, e, 0, parts(case{n}({operands})))\n" for n in range(1, len(expressions) + 1)
     )
-    kernel = f"function compare!(out, {names})\ni, e = get_global_id(1), get_global_id(2)\n{body}return\nend\n"
+    kernel = f"function compare!(out, {names})\ni, e = get_global_id(1), get_global_id(2)\n{_SKIP}{body}return\nend\n"
     source = shared + _RECORD + kernel
     signature = ["DeviceArray{UInt64,3}", *(f"DeviceVector{{{type}}}" for type in types)]
     out = np.zeros((1 + 2 * MOST_PARTS, len(rows), len(expressions)), int)
+    if device == "cpu":  # a fault there ends more than its own work-item
+        out[1] = np.transpose([[isinstance(answer, str) for answer in answers] for answers in expected])
     execution = run(
         device,
         source,

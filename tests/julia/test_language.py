@@ -11,7 +11,7 @@ VALUES = [[-3, 0, 1, 2, 5], [-1, 1, 3, 4]]
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
-def test_agrees_with_julia(path, device):
+def test_agrees_with_julia(path, driver):
     """A program's definitions come first; after `# cases`, each line is an expression in the `Int`s `a` and `b`."""
     prelude, _, cases = path.read_text("utf-8").partition("\n# cases\n")
-    assert_agrees(device, cases.splitlines(), ["Int64", "Int64"], VALUES, prelude + "\n")
+    assert_agrees(driver, cases.splitlines(), ["Int64", "Int64"], VALUES, prelude + "\n")

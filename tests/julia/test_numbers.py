@@ -2,6 +2,7 @@
 
 import pytest
 
+from kernsmith.devices import DeviceUnavailableError
 from tests.julia.differential import INTEGERS, assert_agrees
 
 FLOATS = ["Float32", "Float64"]
@@ -44,9 +45,9 @@ MIXED_REALS = [
 
 
 @pytest.mark.parametrize("type", ["Int8", "Int32", "Int64", "UInt16", "UInt32", "UInt64"])
-def test_two_integers_of_one_type(device, type):
+def test_two_integers_of_one_type(driver, type):
     more = ["a ^ (b & 0x7f)", "gcd(a, b)", "lcm(a, b)", "bitrotate(a, b % Int8)"]
-    assert_agrees(device, COMPARISONS + ARITHMETIC + BITS + DIVISIONS + ONE_TYPE + more, [type, type])
+    assert_agrees(driver, COMPARISONS + ARITHMETIC + BITS + DIVISIONS + ONE_TYPE + more, [type, type])
 
 
 @pytest.mark.parametrize("types", MIXED_INTEGERS, ids="-".join)
@@ -55,13 +56,14 @@ def test_two_integers_of_different_types(types):
 
 
 @pytest.mark.parametrize("type", INTEGERS[1:])
-def test_one_integer(device, type):
+def test_one_integer(driver, type):
     functions = """
         - + ~ abs abs2 sign signbit iszero isone isodd iseven ispow2 signed unsigned count_ones count_zeros
         leading_zeros trailing_zeros leading_ones trailing_ones bswap bitreverse zero one typemin typemax float round
         isqrt Float32 Bool Int8 UInt8 Int32 UInt32 Int64 UInt64 sizeof
     """
     powers = [
+        "abs(a) + 0",
         "a^0",
         "a^1",
         "a^2",
@@ -77,11 +79,11 @@ def test_one_integer(device, type):
         "-1 < a",
     ]
     small = ["prevpow(2, a)", "nextpow(2, a & 0x3f)", "clamp(a, Int8)", "mod(a % Int, 3:7)", "factorial(a % Int % 25)"]
-    assert_agrees(device, [f"({name})(a)" for name in functions.split()] + powers + small, [type])
+    assert_agrees(driver, [f"({name})(a)" for name in functions.split()] + powers + small, [type])
 
 
 @pytest.mark.parametrize("type", FLOATS)
-def test_two_floats_of_one_type(device, type):
+def test_two_floats_of_one_type(driver, type):
     more = [
         "a % b",
         "mod(a, b)",
@@ -93,7 +95,7 @@ def test_two_floats_of_one_type(device, type):
         "fma(a, b, a)",
     ]
     exact = ["a * b + a", "clamp(a, one(b), b)", "a ≈ b", "ifelse(a < b, a, b)"]
-    assert_agrees(device, COMPARISONS + ARITHMETIC + more + exact, [type, type])
+    assert_agrees(driver, COMPARISONS + ARITHMETIC + more + exact, [type, type])
 
 
 @pytest.mark.parametrize("types", MIXED_REALS, ids="-".join)
@@ -102,7 +104,7 @@ def test_two_reals_of_different_types(types):
 
 
 @pytest.mark.parametrize("type", FLOATS)
-def test_rounding_and_the_parts_of_a_float(device, type):
+def test_rounding_and_the_parts_of_a_float(driver, type):
     functions = """
         - abs abs2 sign signbit floor ceil trunc round isnan isinf isfinite isinteger issubnormal iszero nextfloat
         prevfloat eps floatmax floatmin typemax typemin maxintfloat frexp exponent significand modf iseven isodd
@@ -120,11 +122,11 @@ def test_rounding_and_the_parts_of_a_float(device, type):
         "ℯ <= a",
     ]
     expressions += ["a > 0", "a == 1", "a <= 9007199254740993", "a * true", "a * false", "2a", "a * π", "a^2", "a^3"]
-    assert_agrees(device, expressions, [type])
+    assert_agrees(driver, expressions, [type])
 
 
 @pytest.mark.parametrize("type", FLOATS)
-def test_maths_functions(device, type):
+def test_maths_functions(driver, type):
     functions = """
         sqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh
         atanh sinpi cospi sincos sec csc cot inv sinc deg2rad rad2deg sind cosd atand
@@ -142,11 +144,11 @@ def test_maths_functions(device, type):
         "~a ÷ 2",
     ]
     values = [0.0, -0.0, 0.1, 0.5, -0.75, 1.0, -1.0, 2.5, -3.25, 30.0, 90.0, 180.0, float("inf"), float("nan")]
-    assert_agrees(device, expressions, [type], [values])
+    assert_agrees(driver, expressions, [type], [values])
 
 
 @pytest.mark.parametrize("types", [("Float32", "Float32"), ("Float64", "Float32"), ("Int64", "Int64")], ids="-".join)
-def test_complex_numbers(device, types):
+def test_complex_numbers(driver, types):
     forms = """
         z + w; z - w; z * w; ~z / w; ~inv(w); -z; z'; abs2(z); ~abs(z); ~angle(z); z == w; z + a; a - z; 2z; ~z / 2;
         ~1 / w; ~sqrt(z); ~exp(z); ~log(w); ~sin(z); ~cos(z); ~cis(a); z^2; ~z^5; ~w^0.5; a + b * im; (a - 0.5f0)im;
@@ -157,7 +159,7 @@ def test_complex_numbers(device, types):
         f"{'~' * ('~' in form)}let z = complex(a, b), w = Complex(b + 2, 3a); {form.strip(' ~' + chr(10))} end"
         for form in forms.split(";")
     ]
-    assert_agrees(device, expressions, types, [[0, 1, -3, 4], [0, -1, 2, 5]])
+    assert_agrees(driver, expressions, types, [[0, 1, -3, 4], [0, -1, 2, 5]])
 
 
 def test_constants_fold_to_what_the_device_would_compute():
@@ -170,3 +172,24 @@ def test_constants_fold_to_what_the_device_would_compute():
         nextpow(2, 100); 1.0000000596046448f0
     """
     assert_agrees("opencl", [part.strip() for part in expressions.split(";")], ["Bool"], [[True]])
+
+
+def test_half_precision(driver):
+    if driver == "pocl":
+        with pytest.raises(DeviceUnavailableError, match="fp16"):
+            assert_agrees(driver, ["a + a"], ["Float16"])
+        return
+    expressions = [
+        "a + b",
+        "a * b",
+        "~a / b",
+        "a < b",
+        "max(a, b)",
+        "a + 1f0",
+        "a == 1",
+        "Int8(a)",
+        "round(a)",
+        "eps(a)",
+    ]
+    expressions += ["~sqrt(abs(a))", "~exp(a)", "Float16(Float32(a) * 1.1f0)", "Float16(round(Int8, b))", "mod(a, b)"]
+    assert_agrees(driver, expressions, ["Float16", "Float16"])

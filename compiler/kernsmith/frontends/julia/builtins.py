@@ -14,14 +14,16 @@ from kernsmith.frontends.julia.datatypes import (
     DataType,
     JuliaType,
     Parameter,
+    TypeVar,
+    UnionAll,
     apply_type,
     declaration_of,
     integer_of,
 )
-from kernsmith.frontends.julia.layouts import SPACES, as_parameter, layout_of, show_type, type_of
+from kernsmith.frontends.julia.layouts import SPACES, as_fact, as_parameter, layout_of, show_type, type_of
 from kernsmith.frontends.julia.objects import Builtin
 from kernsmith.frontends.julia.subtyping import is_concrete, is_subtype
-from kernsmith.inference.facts import Fact, constant_of, fields_of, static_value
+from kernsmith.inference.facts import Fact, constant_of, fields_of, static_value, tuple_fact
 from kernsmith.inference.language import Resolution
 from kernsmith.inference.outcomes import Inline, Outcome, Reported, known, passes_on
 from kernsmith.inference.primitives import operation
@@ -139,6 +141,16 @@ def _supertype(world: World, type: Fact) -> Outcome:
     )
 
 
+def _parameters(world: World, type: Fact) -> Outcome:
+    """A type's parameters, with `nothing` for those that it leaves open."""
+    body = _type(type)
+    while isinstance(body, UnionAll):
+        body = body.body
+    assert isinstance(body, DataType)
+    is_open = [isinstance(param, TypeVar) or getattr(param, "has_variables", False) for param in body.params]
+    return known(tuple_fact([NOTHING if skip else as_fact(p) for p, skip in zip(body.params, is_open, strict=True)]))
+
+
 def _keyword_call(world: World, keywords: Fact, *args: Fact) -> Resolution:
     assert isinstance(keywords.type, Struct)
     return world.invoke(args, [str(name) for name in keywords.type.names])
@@ -193,6 +205,7 @@ _PRIVATE: dict[str, Callable[..., Resolution]] = {
         Reported(errors.Unassigned(str(name.value))) if value is UNASSIGNED else passes_on(value)
     ),
     "apply_type": _apply_type,
+    "parameters": _parameters,
     "keyword_call": _keyword_call,
     "new": records.new,
     "closure": records.closure,

@@ -36,6 +36,7 @@ from kernsmith.frontends.julia.objects import (
 from kernsmith.frontends.julia.structs import SourceType
 from kernsmith.frontends.julia.syntax.parser import parse
 from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.syntax_macros import enumeration, library_call, literal
 from kernsmith.frontends.julia.world import World
 from kernsmith.inference.facts import static_value
 from kernsmith.ir.nodes import Const
@@ -43,7 +44,7 @@ from kernsmith.ir.types import I64
 
 _TRANSPARENT = frozenset(
     "@inline @noinline @propagate_inbounds @assume_effects @constprop @pure @__doc__ @doc @static "
-    "@inbounds @fastmath @views @generated @kernel @kwdef".split()
+    "@inbounds @fastmath @views @device_override @device_function @generated @kernel @kwdef".split()
 )
 _REWRITING = frozenset({"@inbounds", "@fastmath", "@views"})
 _HOST_SCOPES = frozenset({"let", "for", "while", "try", "do", "->"})
@@ -251,9 +252,8 @@ class Loader:
             return self._eval(node, at)
         if name in macros.LAUNCHES and args and args[-1].head == "call":
             self.launches.append((node, at.place))
-        if name == "@enum":
-            members = [part for arg in args for part in clauses(arg)]
-            return self._hide([part.args[0] if part.args else part for part in members], at, "`@enum`")
+        if name == "@enum" and args:
+            return self._statement(enumeration(node, args[0], [part for arg in args[1:] for part in clauses(arg)]), at)
         feature = f"definitions made through `{macros.last_name(callee)}`"
         for arg in args:
             self._mark_unreadable(arg, at, feature)
@@ -382,11 +382,9 @@ def _part_for(name: Node, target: Node, value: Node) -> Node | None:
     if target is name:
         return value
     if target.head == "::" and target.args[0] is name:
-        return macros.library_call(value, "__as", target.args[1], value)
+        return library_call(value, "__as", target.args[1], value)
     if target.head == "tuple" and name in target.args:
-        return macros.library_call(
-            value, "__unpack", value, macros.literal(value, Const(I64, target.args.index(name) + 1))
-        )
+        return library_call(value, "__unpack", value, literal(value, Const(I64, target.args.index(name) + 1)))
     return None
 
 

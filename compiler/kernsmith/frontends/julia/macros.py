@@ -13,6 +13,7 @@ from kernsmith.frontends.julia.definitions import Definition, Formal
 from kernsmith.frontends.julia.objects import Absent, Place, Unreadable
 from kernsmith.frontends.julia.syntax import operators
 from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.syntax_macros import CARTESIAN, STATIC_ARRAYS, library_call, literal
 from kernsmith.ir.nodes import FALSE, NO_VALUE, TRUE, Const
 from kernsmith.ir.types import I64
 
@@ -69,14 +70,6 @@ def _why_unknown(found: object, callee: Node, place: Place) -> Problem:
 
 def last_name(node: Node) -> str:
     return last_name(node.args[-1]) if node.head in (".", "quote") else str(node.value)
-
-
-def library_call(node: Node, name: str, *args: Node) -> Node:
-    return node.like("call", node.like("library", value=name), *args)
-
-
-def literal(node: Node, value: Const) -> Node:
-    return node.like("literal", value=value)
 
 
 def static_condition(node: Node) -> bool | None:
@@ -307,7 +300,9 @@ _ATOMIX: dict[str, Row] = {
     "@atomicreplace": (_ordered(_atomic_replace), range(2, 5)),
 }
 _PRINTF: Row = (_calls("__printf"), _SOME)
+_OVERRIDES: dict[str, Row] = dict.fromkeys(("@device_override", "@device_function"), _DEFINING)
 _OPENCL: dict[str, Row] = {
+    **_OVERRIDES,
     "@atomic": _vendor_atomic,
     "@printf": _PRINTF,
     "@print": (_print(""), _ANY),
@@ -321,6 +316,7 @@ _TABLES: dict[str, dict[str, Row]] = {
         **dict.fromkeys(_HINTS.split(), (_last, _ANY)),
         **dict.fromkeys(("@generated", "@kwdef", "@enum", "@doc"), _DEFINING),
         **_ATOMIX,
+        **CARTESIAN,
         "@eval": (_refuses(HostOnly("`@eval` works only on the host")), _ANY),
         "@inbounds": lambda node, code: node.like("inbounds", code),
         "@boundscheck": lambda node, code: node.like(
@@ -337,6 +333,8 @@ _TABLES: dict[str, dict[str, Row]] = {
         "@NamedTuple": _named_tuple_type,
         "@evalpoly": (lambda node, x, *terms: library_call(node, "evalpoly", x, node.like("tuple", *terms)), _SOME),
     },
+    "Base.Cartesian": {**CARTESIAN},
+    "StaticArrays": {**STATIC_ARRAYS},
     "Atomix": _ATOMIX,
     "KernelAbstractions": {
         **_ATOMIX,
@@ -357,6 +355,7 @@ _TABLES: dict[str, dict[str, Row]] = {
     },
     "KernelAbstractions.Extras": {"@unroll": (_last, range(1, 3))},
     "CUDA": {
+        **_OVERRIDES,
         "@cuda": _LAUNCH,
         "@atomic": _vendor_atomic,
         "@cuStaticSharedMem": (_calls("__local_array"), range(2, 3)),
@@ -371,6 +370,7 @@ _TABLES: dict[str, dict[str, Row]] = {
     "oneAPI": {**_OPENCL, "@oneapi": _LAUNCH},
     "AMDGPU": {
         **_ATOMIX,
+        **_OVERRIDES,
         "@roc": _LAUNCH,
         "@ROCStaticLocalArray": (_amd_local("__amd_static_array"), range(2, 4)),
         "@ROCDynamicLocalArray": (_amd_local("__amd_dynamic_array"), range(2, 5)),
@@ -379,6 +379,7 @@ _TABLES: dict[str, dict[str, Row]] = {
         "@rocprintln": (_print("\n"), _ANY),
     },
     "Metal": {
+        **_OVERRIDES,
         "@metal": _LAUNCH,
         "@atomic": _vendor_atomic,
         "@mtlprintf": _PRINTF,

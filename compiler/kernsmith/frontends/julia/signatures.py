@@ -12,6 +12,7 @@ from kernsmith.diagnostics.source import Source
 from kernsmith.frontends.julia import macros, names
 from kernsmith.frontends.julia.datatypes import (
     DataType,
+    Declaration,
     Literal,
     Parameter,
     UnionAll,
@@ -21,16 +22,18 @@ from kernsmith.frontends.julia.datatypes import (
 )
 from kernsmith.frontends.julia.evaluation import evaluate_type
 from kernsmith.frontends.julia.layouts import layout_of
-from kernsmith.frontends.julia.objects import Constant, Place, Scope
+from kernsmith.frontends.julia.objects import Constant, Function, Place, Scope
 from kernsmith.frontends.julia.subtyping import is_concrete
 from kernsmith.frontends.julia.syntax.parser import parse
 from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.syntax_macros import literal
 from kernsmith.inference.facts import Fact
 from kernsmith.ir.evaluate import number
 from kernsmith.ir.nodes import Const
 from kernsmith.ir.types import I64, Scalar, Type
 
 _GPU_ARRAY = re.compile(r"(?:(?:Cu|one|CL|ROC|Mtl|JL)(Device)?|(Device))(Array|Vector|Matrix)")
+_FOUND = (Declaration, Constant, Function)
 _GLOBAL, _LOCAL = 1, 3
 
 
@@ -80,14 +83,19 @@ def _for_device(node: Node, place: Place) -> Node:
     if node.head == "curly" and (match := _GPU_ARRAY.fullmatch(macros.last_name(node.args[0]))):
         rank = {"Vector": 1, "Matrix": 2}.get(match[3])
         params = [_for_device(param, place) for param in node.args[1:]]
-        params[1:1] = [macros.literal(node, Const(I64, rank))] if rank else []
+        params[1:1] = [literal(node, Const(I64, rank))] if rank else []
         is_local = (match[1] or match[2]) and len(params) > 2 and params[2].value == Const(I64, _LOCAL)
-        space = [macros.literal(node, Const(I64, _LOCAL if is_local else _GLOBAL))] * (len(params) > 1)
+        space = [literal(node, Const(I64, _LOCAL if is_local else _GLOBAL))] * (len(params) > 1)
         return node.like("curly", node.like("library", value="DeviceArray"), *params[:2], *space)
-    if node.head == "." and node.args[0].name == "Main":
-        return node.args[1].args[0]
+    if node.head == "curly" and macros.last_name(node.args[0]).endswith("ArrayStyle"):
+        return node.like("curly", node.like("library", value="DefaultArrayStyle"), *node.args[1:2])
+    if node.head == "." and node.args[1].head == "quote" and not isinstance(names.resolve(node, place), _FOUND):
+        return _for_device(node.args[1].args[0], place)
     if node.name and node.value[0].isupper() and names.resolve(node, place) is None:
-        return node.like("library", value=node.value) if node.value in place.world.packages["Base"].bindings else node
+        homes = [name for name, package in place.world.packages.items() if node.value in package.bindings]
+        if homes and homes[0] == "Base":
+            return node.like("library", value=node.value)
+        return node.like(".", node.like("name", value=homes[0]), node.like("quote", node)) if homes else node
     if node.head in (".", "quote") or not node.args:
         return node
     return node.like(node.head, *(_for_device(arg, place) for arg in node.args), value=node.value)

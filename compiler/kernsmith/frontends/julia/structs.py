@@ -24,8 +24,8 @@ from kernsmith.ir.types import Shape
 # How hosts pass the library's types, where that is not field by field.
 _LIBRARY_SHAPES = {
     **dict.fromkeys(("DeviceArray", "Array"), Shape("array")),
+    **dict.fromkeys(("CartesianIndex", "SArray"), Shape("inner")),
     "Complex": Shape("list"),
-    "CartesianIndex": Shape("inner"),
 }
 
 

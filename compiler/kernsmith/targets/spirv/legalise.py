@@ -35,6 +35,9 @@ def _rewrite(builder: Builder, op: Op, fast_math: bool) -> Value | None:
         return _global_id(builder, op.attr.axis)
     if op.args and op.args[0].type is BOOL and op.code in (oc.LT, oc.LE):
         return builder.emit(op.code, [builder.emit(oc.CONVERT, [arg], U8) for arg in op.args], BOOL)
+    if op.code is oc.ABS and isinstance(op.type, Scalar) and op.type.is_signed:
+        # OpenCL's `abs` is unsigned, and PoCL assumes that it is never the least signed value.
+        return builder.emit(oc.MAX, [op.args[0], builder.emit(oc.NEG, op.args, op.type)], op.type)
     if not isinstance(op.type, Scalar) or not op.type.is_float:
         return None
     if op.code in (oc.ADD, oc.SUB):

@@ -32,7 +32,7 @@ OPENCL_STD = _table("""
     acos=0 acosh=1 asin=3 asinh=4 atan=6 atan2=7 atanh=8 cbrt=11 ceil=12 copysign=13 cos=14 cosh=15 cospi=16 erfc=17
     erf=18 exp=19 exp2=20 exp10=21 expm1=22 fabs=23 floor=25 fma=26 fmax=27 fmin=28 fmod=29 hypot=32 lgamma=35
     log=37 log2=38 log10=39 log1p=40 pow=48 remainder=51 rint=53 rsqrt=56 sin=57 sinh=59 sinpi=60 sqrt=61 tan=62
-    tanh=63 tgamma=65 trunc=66 s_abs=141 clz=151 s_max=156 u_max=157 s_min=158 u_min=159 s_mul_hi=160 printf=184
+    tanh=63 tgamma=65 trunc=66 clz=151 s_max=156 u_max=157 s_min=158 u_min=159 s_mul_hi=160 printf=184
     u_mul_hi=203
 """)
 

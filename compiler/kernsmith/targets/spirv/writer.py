@@ -24,7 +24,7 @@ _INSTRUCTIONS = {
     oc.DIV: ("SDiv", "UDiv", "FDiv"),
     oc.REM: ("SRem", "UMod", "fmod"),
     oc.NEG: ("SNegate", "SNegate", "FNegate"),
-    oc.ABS: ("s_abs", "", "fabs"),
+    oc.ABS: ("", "", "fabs"),
     oc.MIN: ("s_min", "u_min"),
     oc.MAX: ("s_max", "u_max"),
     oc.FMA: ("", "", "fma"),

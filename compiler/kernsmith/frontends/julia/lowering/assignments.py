@@ -10,7 +10,7 @@ from kernsmith.frontends.julia.datatypes import Symbol
 from kernsmith.frontends.julia.definitions import is_definition
 from kernsmith.frontends.julia.lowering.closures import closure
 from kernsmith.frontends.julia.lowering.context import Lowering, Rule, constant
-from kernsmith.frontends.julia.lowering.expressions import indices
+from kernsmith.frontends.julia.lowering.expressions import indices, lazily
 from kernsmith.frontends.julia.lowering.scopes import ASSIGNMENTS
 from kernsmith.frontends.julia.syntax.tree import Node
 from kernsmith.ir.nodes import NO_VALUE, Value
@@ -86,6 +86,16 @@ def _update(f: Lowering, node: Node) -> Value:
     return value
 
 
+def _broadcast_into(f: Lowering, node: Node) -> Value:
+    target, source = node.args
+    destination = f.value(target.like("ref", *target.args, value="__maybe_view") if target.head == "ref" else target)
+    value = lazily(f, source)
+    if node.head != ".=":
+        operator = f.value(node.like("name", value=node.head[1:-1]))
+        value = f.call("broadcasted", node, operator, f.call("Updated", node, destination), value)
+    return f.call("materialize!", node, destination, value)
+
+
 def _declaration(f: Lowering, node: Node) -> Value:
     value: Value = NO_VALUE
     for item in node.args:
@@ -95,10 +105,7 @@ def _declaration(f: Lowering, node: Node) -> Value:
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(ASSIGNMENTS, _update),
-    **{
-        f".{head}": lambda f, node: f.report(Unsupported("in-place broadcasts such as `.=`"), node)
-        for head in ASSIGNMENTS
-    },
+    **{f".{head}": _broadcast_into for head in ASSIGNMENTS},
     "=": _assignment,
     "local": _declaration,
     "global": _declaration,

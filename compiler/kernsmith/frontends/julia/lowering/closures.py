@@ -10,9 +10,9 @@ from kernsmith.frontends.julia.datatypes import ANY, FUNCTION, Declaration, Para
 from kernsmith.frontends.julia.definitions import read_definition
 from kernsmith.frontends.julia.lowering.context import Lowering, Rule, constant
 from kernsmith.frontends.julia.lowering.scopes import free_uses
-from kernsmith.frontends.julia.macros import library_call
 from kernsmith.frontends.julia.objects import methods_of
 from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.syntax_macros import library_call
 from kernsmith.ir import opcodes as oc
 from kernsmith.ir.nodes import Value
 from kernsmith.ir.types import Owner

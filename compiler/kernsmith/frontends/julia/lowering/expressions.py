@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from kernsmith.diagnostics.model import CompileError
 from kernsmith.diagnostics.problems import Allocation, HostOnly, InvalidSyntax, Unsupported
@@ -16,6 +17,7 @@ from kernsmith.frontends.julia.macros import last_name
 from kernsmith.frontends.julia.objects import Scope
 from kernsmith.frontends.julia.syntax import operators
 from kernsmith.frontends.julia.syntax.tree import Node
+from kernsmith.frontends.julia.syntax_macros import library_call, size_and_elements
 from kernsmith.ir import opcodes as oc
 from kernsmith.ir.nodes import NO_VALUE, Const, Op, Value
 from kernsmith.ir.types import I64, U32
@@ -36,7 +38,7 @@ def _name(f: Lowering, node: Node) -> Value:
 def _member(f: Lowering, node: Node) -> Value:
     subject, member = node.args
     if member.head == "tuple":
-        return _broadcast(f, node, subject, member.args)
+        return f.call("materialize", node, lazily(f, node))
     if member.args[0].name is None:
         return f.report(Unsupported("this form of field access"), node)
     if f.is_global(subject):
@@ -57,7 +59,7 @@ def arguments(f: Lowering, nodes: Sequence[Node], before: int = 0) -> tuple[list
 def _call(f: Lowering, node: Node) -> Value:
     callee, *args = node.args
     if operators.is_dotted(callee.name):
-        return _broadcast(f, node, callee.like("name", value=operators.undotted(callee.value)), args)
+        return f.call("materialize", node, lazily(f, node))
     if f.constructs and (callee.args[0] if callee.head == "curly" else callee).name == "new":
         return _new(f, node, callee, args)
     if f.means(callee, "throw") or f.means(callee, "error"):
@@ -70,7 +72,7 @@ def _call(f: Lowering, node: Node) -> Value:
             ),
         )
         return NO_VALUE
-    if callee.name == "^" and len(args) == 2 and args[1].head == "literal" and args[1].value.type is I64:
+    if _is_literal_power(callee, args):
         power = f.call("Val", node, args[1].value)
         return f.call("literal_pow", node, f.value(callee), f.value(args[0]), power)
 
@@ -98,23 +100,34 @@ def _new(f: Lowering, node: Node, callee: Node, args: Sequence[Node]) -> Value:
     return f.call("__new", node, type, *values, spread=spread)
 
 
-def _broadcast(f: Lowering, node: Node, function: Node, args: Sequence[Node]) -> Value:
-    """Over tuples and scalars, a chain of dots gives the same values one step at a time."""
+def _dotted_call(node: Node) -> tuple[Node, Sequence[Node]] | None:
+    """The function and arguments of `f.(x)` or `a .+ b`."""
+    if node.head == "." and node.args[-1].head == "tuple":
+        return node.args[0], node.args[1].args
+    if node.head == "call" and operators.is_dotted(node.args[0].name):
+        return node.args[0].like("name", value=operators.undotted(node.args[0].value)), node.args[1:]
+    return None
+
+
+def _is_literal_power(callee: Node, args: Sequence[Node]) -> bool:
+    return callee.name == "^" and len(args) == 2 and args[1].head == "literal" and args[1].value.type is I64
+
+
+def lazily(f: Lowering, node: Node) -> Value:
+    """The value of `node`, except that a chain of dots is left as one `Broadcasted`."""
+    call = _dotted_call(node)
+    if call is None:
+        return f.call("__splat", node, f.value(node.args[0])) if node.head == "..." else f.value(node)
+    function, args = call
     if any(arg.head in ("kw", "parameters") for arg in args):
         return f.report(Unsupported("keyword arguments in a broadcast"), node)
-    if function.name == "^" and len(args) == 2 and args[1].head == "literal" and args[1].value.type is I64:
-        power = f.call("Val", node, args[1].value)
-        return f.call(
-            "broadcast",
-            node,
-            f.value(node.like("library", value="literal_pow")),
-            f.value(function),
-            f.value(args[0]),
-            power,
+    if _is_literal_power(function, args):
+        function, args = (
+            node.like("library", value="literal_pow"),
+            [function, args[0], library_call(node, "Val", args[1])],
         )
-    callee = f.value(function)
-    values, spread = arguments(f, args, 1)
-    return f.call("broadcast", node, callee, *values, spread=spread)
+    spread = [position for position, arg in enumerate(args, 1) if arg.head == "..."]
+    return f.call("broadcasted", node, f.value(function), *(lazily(f, arg) for arg in args), spread=spread)
 
 
 def indices(f: Lowering, node: Node, array: Value, before: int) -> tuple[list[Value], list[int]]:
@@ -208,7 +221,10 @@ def _reports(problem: Allocation | Unsupported | InvalidSyntax | HostOnly | erro
 
 def _typed_array(f: Lowering, node: Node) -> Value:
     """`T[a b]` allocates if `T` is a type; packages give the syntax other meanings."""
-    return f.call("__typed_literal", node, f.value(node.args[0]))
+    parts: Sequence[Node] = [node.like("tuple")] * 2
+    with suppress(CompileError):
+        parts = size_and_elements(node, node.head.removeprefix("typed_"), node.args[1:])
+    return f.value(library_call(node, "__typed_literal", node.args[0], *parts))
 
 
 _ARRAY_HEADS = ("vect", "hcat", "vcat", "ncat", "comprehension")

@@ -83,11 +83,12 @@ __check_axis(axis, i) = __in_bounds(checkindex(Bool, axis, i))
 
 # From indices along `axes` to a count from 0 in column order, and back.
 __offset(axes, I) = isempty(I) ? 0 : I[1] - first(axes[1]) + (length(I) > 1 ? length(axes[1]) * __offset(tail(axes), tail(I)) : 0)
+__along(axis, offset) = first(axis) + offset * step(axis)
 function __subscripts(axes, offset)
-    length(axes) <= 1 && return map(axis -> @inbounds(axis[offset + 1]), axes)
+    length(axes) <= 1 && return map(axis -> __along(axis, offset), axes)
     extent = length(axes[1]) % UInt
     rest = __div(offset % UInt, extent)
-    (@inbounds(axes[1][(offset % UInt - rest * extent) % Int + 1]), __subscripts(tail(axes), rest % Int)...)
+    (__along(axes[1], (offset % UInt - rest * extent) % Int), __subscripts(tail(axes), rest % Int)...)
 end
 __linear(A, I) = length(I) == 1 ? I[1] : __offset(__axes_for(A, length(I)), I) + firstindex(A)
 function __cartesian(A, I)
@@ -99,14 +100,21 @@ end
 __own_indices(A, I) = IndexStyle(A) isa IndexLinear ? (__linear(A, I),) : __cartesian(A, I)
 @propagate_inbounds function getindex(A::AbstractArray, indices...)
     I = __spread(indices)
-    I isa Dims || return A isa Union{LinearMemory,SubArray} ? __allocates() : __unsupported("slicing a `{}`", A)
+    I isa Dims || return __gather(A, I)
     A isa LinearMemory && return A[I...]
     @boundscheck checkbounds(A, I...)
     A[__own_indices(A, I)...]
 end
+__gather(A, I) = __is_in_memory(A) ? __allocates() : __unsupported("slicing a `{}`", A)
 @propagate_inbounds function setindex!(A::AbstractArray, value, indices...)
     I = __spread(indices)
-    I isa Dims || return __unsupported("assigning to a slice of an array")
+    if !(I isa Dims)
+        value isa AbstractArray || return __mismatch("assigning a `{}` to a slice needs a dot: `.=`", value)
+        part = view(A, I...)
+        __same_axes(length(part) == length(value))
+        materialize!(ndims(part) == ndims(value) ? part : reshape(part, size(value)), value)
+        return A
+    end
     A isa LinearMemory && return setindex!(A, value, I...)
     @boundscheck checkbounds(A, I...)
     setindex!(A, value, __own_indices(A, I)...)

@@ -47,6 +47,7 @@ CartesianIndices(last::CartesianIndex) = CartesianIndices(last.I)
 (::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndices(map(:, a.I, b.I))
 (::Colon)(a::CartesianIndex{N}, step::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndices(map(:, a.I, step.I, b.I))
 
+axes(grid::CartesianIndices) = map(range -> axes(range, 1), grid.indices)
 function getindex(grid::CartesianIndices{N}, I::Vararg{Int,N}) where {N}
     @boundscheck checkbounds(grid, I...)
     CartesianIndex(map((axis, i) -> @inbounds(axis[i]), grid.indices, I))

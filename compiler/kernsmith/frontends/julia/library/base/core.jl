@@ -148,3 +148,18 @@ isless(a::Char, b::Char) = a.code < b.code
 # These exist so that a signature can name them.
 mutable struct Dict{K,V} end
 mutable struct Set{T} end
+
+abstract type Enum{T} end
+function __enum_member(E, value, members)
+    __check("kernel-exception", "ArgumentError: this is no value of the enum", value in members)
+    __new(E, value)
+end
+(::Type{T})(member::Enum) where {T<:Integer} = T(member.value)
+Integer(member::Enum) = member.value
+isless(a::E, b::E) where {E<:Enum} = a.value < b.value
+
+const Broadcast = Base
+const Math = Base
+const IteratorsMD = Base
+const MultiplicativeInverses = Base
+const PermutedDimsArrays = Base

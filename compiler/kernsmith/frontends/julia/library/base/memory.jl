@@ -52,12 +52,6 @@ __unchecked_address(A::LinearMemory, I) = __element_pointer(A.ptr, __linear(A, I
     __store(__address(A, I...), convert(T, value)::T)
     A
 end
-vec(A::DeviceArray) = DeviceArray(A.ptr, (length(A),))
-reshape(A::DeviceArray, dims::Integer...) = reshape(A, dims)
-function reshape(A::DeviceArray, dims::Tuple{Vararg{Integer}})
-    __check("kernel-exception", "DimensionMismatch: the new shape has another length", prod(dims) == length(A))
-    DeviceArray(A.ptr, __dims(dims))
-end
 
 __dims(n::Integer) = (Int(n),)
 __dims(dims::Tuple{Vararg{Integer}}) = map(Int, dims)
@@ -77,7 +71,7 @@ struct UndefInitializer end
 const undef = UndefInitializer()
 (::Type{<:Array})(args...) = __allocates()
 getindex(::Type, items...) = __allocates()
-__typed_literal(::Type) = __allocates()
+__typed_literal(::Type, dims, elements) = __allocates()
 for name in (:zeros, :ones, :fill, :trues, :falses, :collect)
     @eval $name(args...) = __allocates()
 end

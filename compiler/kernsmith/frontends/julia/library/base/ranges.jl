@@ -77,6 +77,3 @@ end
 in(x::Integer, range::AbstractUnitRange) = (first(range) <= x) & (x <= last(range))
 reverse(range::OrdinalRange{<:Signed}) = last(range):-step(range):first(range)
 ==(a::AbstractUnitRange, b::AbstractUnitRange) = (isempty(a) & isempty(b)) | ((first(a) == first(b)) & (last(a) == last(b)))
-broadcast(::typeof(+), range::AbstractUnitRange, n::Integer) = first(range) + n:last(range) + n
-broadcast(::typeof(+), n::Integer, range::AbstractUnitRange) = range .+ n
-broadcast(::typeof(-), range::AbstractUnitRange, n::Integer) = first(range) - n:last(range) - n

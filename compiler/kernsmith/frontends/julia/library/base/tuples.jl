@@ -79,17 +79,3 @@ merge(t::NamedTuple, others::NamedTuple...) = __merge(t, others...)
 map(f, t::NamedTuple{names}, others::NamedTuple{names}...) where {names} = NamedTuple{names}(map(f, values(t), map(values, others)...))
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)
 __as_named_tuple(t::NamedTuple) = t
-
-const BroadcastScalar = Union{Number,Type,Function,Val,Nothing,Symbol,RefValue,RoundingMode,CartesianIndex,Char}
-__broadcast_length(x::BroadcastScalar) = -1
-__broadcast_length(t::Tuple) = length(t)
-__broadcast_length(x::AbstractArray) = x isa LinearMemory ? __allocates() : __unsupported("broadcasting over a `{}`", x)
-__broadcast_length(x) = __unsupported("broadcasting over a `{}`", x)
-__broadcast_item(x, i) = x isa RefValue ? x[] : x
-__broadcast_item(t::Tuple, i) = t[length(t) == 1 ? 1 : i]
-__common_length(a, b) = a == b || abs(b) == 1 && a != -1 ? a : abs(a) == 1 ? b : __invalid("these tuples have different lengths")
-function broadcast(f, args...)
-    n = __fold(__common_length, -1, map(__broadcast_length, args))
-    at = i -> f(map(x -> __broadcast_item(x, i), args)...)
-    n < 0 ? at(1) : __ntuple(at, n)
-end

@@ -19,7 +19,7 @@ parentindices(V::SubArray) = V.indices
 size(V::SubArray) = __fold((dims, index) -> (dims..., size(index)...), (), V.indices)
 
 # Each of the view's indices takes as many of `I` as it has dimensions.
-function __in_parent(indices, I)
+function __in_parent(indices::Tuple, I)
     isempty(indices) && return ()
     index, used = indices[1], ndims(indices[1])
     here = index isa Integer ? index : @inbounds index[__slice(I, 1, used)...]

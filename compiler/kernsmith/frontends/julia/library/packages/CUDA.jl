@@ -52,3 +52,20 @@ clz(x::AtomicInteger) = leading_zeros(x) % Int32
 ffs(x::AtomicInteger) = ifelse(x == 0, 0, trailing_zeros(x) + 1) % Int32
 brev(x::AtomicInteger) = bitreverse(x)
 mulhi(a::T, b::T) where {T<:AtomicInteger} = __mul_high(a, b)
+
+const FULL_MASK = 0xffffffff
+active_mask() = __warp_active()
+sync_warp(mask = FULL_MASK) = __warp_sync(mask % UInt32)
+shfl_sync(mask, x, lane::Integer, width = 32) = __shuffle_from(mask, x, lane - 1, width)
+shfl_up_sync(mask, x, delta::Integer, width = 32) = __shuffle_up(mask, x, delta, width)
+shfl_down_sync(mask, x, delta::Integer, width = 32) = __shuffle_down(mask, x, delta, width)
+shfl_xor_sync(mask, x, bits::Integer, width = 32) = __shuffle_xor(mask, x, bits, width)
+vote_ballot_sync(mask, flag::Bool) = __ballot(mask, flag)
+vote_any_sync(mask, flag::Bool) = __ballot(mask, flag) != 0
+vote_all_sync(mask, flag::Bool) = __ballot(mask, !flag) == 0
+vote_uni_sync(mask, flag::Bool) = vote_all_sync(mask, flag) | !vote_any_sync(mask, flag)
+function lanemask(test)
+    own = UInt32(1) << __lane()
+    below = own - 0x1
+    (test(0, 1) ? below : 0x00000000) | (test(0, 0) ? own : 0x00000000) | (test(1, 0) ? ~(below | own) : 0x00000000)
+end

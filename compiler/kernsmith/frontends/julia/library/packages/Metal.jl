@@ -40,3 +40,14 @@ import CUDA: atomic_cas! as atomic_compare_exchange_weak_explicit, rsqrt
 atomic_load_explicit(p::LLVMPtr) = __atomic_load(p)
 atomic_store_explicit(p::LLVMPtr{T}, x::T) where {T} = (__atomic_swap(p, x); nothing)
 atomic_fetch_op_explicit(p::LLVMPtr, op::Function, x) = last(__atomic_modify(p, op, x))
+
+threads_per_simdgroup() = UInt32(32)
+const thread_execution_width = threads_per_simdgroup
+thread_index_in_simdgroup() = __lane() + 0x1
+simdgroup_index_in_threadgroup() = (__local_linear() >> 5 + 1) % UInt32
+simdgroups_per_threadgroup() = cld(__group_length(), 32) % UInt32
+simdgroup_barrier(flags = MemoryFlagNone) = __warp_sync(__warp_active())
+simd_shuffle(x, lane::Integer) = __shuffle_from(__warp_active(), x, lane - 1, 32)
+simd_shuffle_up(x, delta::Integer) = __shuffle_up(__warp_active(), x, delta, 32)
+simd_shuffle_down(x, delta::Integer) = __shuffle_down(__warp_active(), x, delta, 32)
+simd_shuffle_xor(x, bits::Integer) = __shuffle_xor(__warp_active(), x, bits, 32)

@@ -1,0 +1,106 @@
+# A chain of dots becomes one `Broadcasted`, whose elements are computed on demand.
+
+struct DefaultArrayStyle{N} end
+struct Broadcasted{Style,Axes,F,Args}
+    style::Style
+    f::F
+    args::Args
+    axes::Axes
+end
+struct Extruded{T,K,D}
+    x::T
+    keeps::K
+    defaults::D
+end
+# The destination of `.+=` and the like, where it is read.
+struct Updated{T}
+    x::T
+end
+
+broadcasted(f, args...) = Broadcasted(nothing, f, args, nothing)
+broadcasted(::typeof(+), range::AbstractUnitRange, n::Integer) = first(range) + n:last(range) + n
+broadcasted(::typeof(+), n::Integer, range::AbstractUnitRange) = range .+ n
+broadcasted(::typeof(-), range::AbstractUnitRange, n::Integer) = first(range) - n:last(range) - n
+broadcast(f, args...) = materialize(broadcasted(f, args...))
+
+const BroadcastScalar = Union{Number,Type,Function,Val,Nothing,Symbol,RefValue,RoundingMode,CartesianIndex,Char}
+__operands(x) = (x,)
+__operands(bc::Broadcasted) = __fold((found, arg) -> (found..., __operands(arg)...), (), bc.args)
+
+__broadcast_size(::BroadcastScalar) = ()
+__broadcast_size(t::Tuple) = (length(t),)
+__broadcast_size(A::AbstractArray) = (__one_based(A); size(A))
+__broadcast_size(x::Union{Extruded,Updated}) = size(x.x)
+__broadcast_size(bc::Broadcasted) = __fold(__common_size, (), map(__broadcast_size, bc.args))
+__broadcast_size(x) = __unsupported("broadcasting over a `{}`", x)
+__one_based(A) = nothing
+__common_size(a, b) = isempty(a) ? b : isempty(b) ? a : (__common_extent(a[1], b[1]), __common_size(tail(a), tail(b))...)
+function __common_extent(a, b)
+    fits = (a == b) | (a == 1) | (b == 1)
+    __is_constant(fits) && !fits && return __invalid("the operands of this broadcast have different sizes")
+    __same_axes(fits)
+    ifelse(a == 1, b, a)
+end
+
+__broadcast_at(x, I) = x isa RefValue ? x[] : x
+__broadcast_at(t::Tuple, I) = @inbounds t[length(t) == 1 ? 1 : I[1]]
+__broadcast_at(A::AbstractArray, I) = @inbounds A[ntuple(axis -> ifelse(size(A, axis) == 1, 1, I[axis]), ndims(A))...]
+__broadcast_at(own::Updated, I) = __broadcast_at(own.x, I)
+@propagate_inbounds __broadcast_at(e::Extruded, I) = e.x[map(ifelse, e.keeps, I, e.defaults)...]
+__broadcast_at(bc::Broadcasted, I) = bc.f(map(arg -> __broadcast_at(arg, I), bc.args)...)
+
+axes(bc::Broadcasted) = bc.axes === nothing ? map(__one_to, __broadcast_size(bc)) : bc.axes
+axes(bc::Broadcasted, axis::Integer) = axis <= ndims(bc) ? axes(bc)[axis] : __one_to(1)
+ndims(bc::Broadcasted) = length(axes(bc))
+size(bc::Broadcasted) = map(length, axes(bc))
+length(bc::Broadcasted) = prod(size(bc))
+eachindex(bc::Broadcasted) = ndims(bc) == 1 ? axes(bc)[1] : CartesianIndices(axes(bc))
+@propagate_inbounds function getindex(bc::Broadcasted, indices::Union{Integer,CartesianIndex}...)
+    given = __spread(indices)
+    @boundscheck checkbounds(LinearIndices(axes(bc)), given...)
+    __broadcast_at(bc, __cartesian(LinearIndices(axes(bc)), given))
+end
+
+# Arrays whose size is in their type give `__static_like`, which builds one from a size and a tuple.
+__is_static(x) = false
+__static_like(x, dims, elements) = elements
+__all_elements(f, dims) = ntuple(n -> f(__subscripts(map(__one_to, dims), n - 1)), prod(dims))
+function __first_where(test, t::Tuple)
+    isempty(t) ? nothing : test(t[1]) ? t[1] : __first_where(test, tail(t))
+end
+
+materialize(x) = x
+function materialize(bc::Broadcasted)
+    operands = __operands(bc)
+    model = __first_where(__is_static, operands)
+    if any(x -> x isa AbstractArray && !__is_static(x), operands)
+        return model === nothing && any(__is_in_memory, operands) ? __allocates() : __unsupported("this mix of arrays in a broadcast")
+    end
+    dims = __broadcast_size(bc)
+    model === nothing && isempty(dims) && return __broadcast_at(bc, ())
+    __static_like(model, dims, __all_elements(I -> __broadcast_at(bc, I), dims))
+end
+
+__is_in_memory(x) = x isa AbstractArray && (x isa LinearMemory || (typeof(parent(x)) !== typeof(x) && __is_in_memory(parent(x))))
+materialize!(destination, source) = __mismatch("a `{}` cannot be the destination of a broadcast", destination)
+function materialize!(destination::AbstractArray, source)
+    dims = __broadcast_size(destination)
+    __same_axes(__common_size(dims, __broadcast_size(source)) == dims)
+    if __is_static(destination)
+        __store_all!(destination, __all_elements(I -> __broadcast_at(source, I), dims))
+    elseif any(x -> x isa SubArray || __is_in_memory(x), __operands(source))
+        # Julia would copy an operand that overlaps the destination.
+        __unsupported("an in-place broadcast from one array in memory to another; write the loop")
+    else
+        for I in CartesianIndices(dims)
+            @inbounds destination[I] = __broadcast_at(source, I.I)
+        end
+    end
+    destination
+end
+__store_all!(A, elements) = (ntuple(i -> @inbounds(A[i] = elements[i]), length(elements)); A)
+
+# StaticArrays gives these their methods.
+for name in (:__static_literal, :__static_typed, :__static_fill, :__static_each, :__static_zeros, :__static_ones)
+    @eval function $name end
+end
