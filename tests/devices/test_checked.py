@@ -233,3 +233,9 @@ def test_prints_come_back_even_after_a_fault():
     with pytest.raises(kernsmith.KernelError) as caught:
         julia('@cuprintln("at ", i)\nx[i] = 0', x=VECTOR).run(floats(1), size=2)
     assert caught.value.output == "at 1\nat 2\n"
+
+
+def test_an_index_past_one_axis_of_a_local_array():
+    kernel = julia("tile = CuStaticSharedArray(Float32, (2, 4))\n@inbounds tile[t, 1] = 0", x=VECTOR)
+    ((_, _, message),) = findings(kernel, floats(4), size=3)
+    assert message.endswith("uses the index 3 in `tile[t, 1]`, but that index into `tile` runs from 1 to 2")

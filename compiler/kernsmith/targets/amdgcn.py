@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from kernsmith.analysis.memory import allocated_bytes, space_of
 from kernsmith.diagnostics.model import Finding
-from kernsmith.diagnostics.problems import GroupTooLarge, MemoryLimit, Unsupported
+from kernsmith.diagnostics.problems import MemoryLimit, Unsupported
 from kernsmith.entry import Entry
 from kernsmith.frontends.interface import Kernel
 from kernsmith.ir import opcodes as oc
@@ -15,15 +15,15 @@ from kernsmith.ir.nodes import Const, Op, Value
 from kernsmith.ir.types import F32, Scalar, Space
 from kernsmith.request import Options, RequestError, three_axes
 from kernsmith.result import Artifact
+from kernsmith.targets.gpus import LARGEST_GROUP, check_gpu_launch
 from kernsmith.targets.interface import Target
 from kernsmith.targets.llvm.backend import listings, optimized, target_machine
-from kernsmith.targets.llvm.writer import WIDEST_ALIGNMENT, LlvmWriter, byte_string
+from kernsmith.targets.llvm.writer import LlvmWriter, byte_string
 from kernsmith.targets.rocm import find_toolchain
 
 TRIPLE = "amdgcn-amd-amdhsa"
 CDNA = "908 90a 942 950".split()
 RDNA = "1010 1030 1031 1032 1035 1036 1100 1101 1102 1103 1150 1151 1200 1201".split()
-LARGEST_GROUP = 1024
 MOST_PRIVATE_BYTES = 96 * 1024  # leaves room for spills in the smallest stack frame of these architectures
 
 # In the implicit arguments of a version 5 code object: the offset along x, and the width in bits.
@@ -54,13 +54,7 @@ class Amdgcn(Target):
         if not self.toolchain:
             hint = "install LLVM's `ld.lld` and ROCm's device libraries where Kernsmith runs"
             yield Unsupported("AMD targets on this installation", hint), kernel.site
-        group = three_axes(self.options.workgroup_size or ())
-        if math.prod(group) > LARGEST_GROUP:
-            yield GroupTooLarge(group, f"{LARGEST_GROUP} work-items"), kernel.site
-        for parameter in entry.parameters:
-            if parameter.description["role"] == "local":
-                site = kernel.arguments[parameter.description["arg"]].site
-                yield Unsupported("local-memory arguments on AMD GPUs", "use dynamic shared memory instead"), site
+        yield from check_gpu_launch(kernel, entry, self.options, "AMD GPUs")
         private = [op for op in entry.function.find(oc.ALLOCATE) if space_of(op) is Space.PRIVATE]
         sizes = {op: allocated_bytes(op) for op in private if isinstance(op.args[0], Const)}
         if (total := sum(sizes.values())) > MOST_PRIVATE_BYTES:
@@ -108,8 +102,6 @@ class _AmdWriter(LlvmWriter):
         return f"__ocml_{'native_' * is_native}{name}_{type.name}"
 
     def special(self, op: Op) -> str | None:
-        if op.code is oc.QUERY:
-            return self.query(*op.attr)
         if op.code in (oc.BARRIER, oc.WARP_SYNC):
             scope, unit = ("workgroup", "s") if op.code is oc.BARRIER else ("wavefront", "wave")
             self.lines.append(f'  fence syncscope("{scope}") release')
@@ -124,17 +116,10 @@ class _AmdWriter(LlvmWriter):
             return self.emit(f"and {self.typed(op.args[0])}, {self.ballot(self.value(op.args[1]))}")
         if op.code is oc.WARP_ACTIVE:
             return self.ballot("true")
-        if op.code is oc.DYNAMIC_LOCAL:
-            name = f"@{self.entry.function.name}_dynamic"
-            self.declarations[f"{name} = external addrspace(3) global [0 x i8], align {WIDEST_ALIGNMENT}"] = None
-            return name
         assert op.code is oc.PRINT, f"`{op.code}` reached the back end"
         return self.print(op)
 
-    def query(self, what: str, axis: int) -> str:
-        if what == "global_id":
-            start = self.emit(f"mul nuw nsw i64 {self.query('group_id', axis)}, {self.query('local_size', axis)}")
-            return self.emit(f"add nuw nsw i64 {start}, {self.query('local_id', axis)}")
+    def read_query(self, what: str, axis: int) -> str:
         if what == "local_size" and self.workgroup_size:
             return str(three_axes(self.workgroup_size)[axis])
         if what in _REGISTERS:

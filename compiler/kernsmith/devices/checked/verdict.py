@@ -68,11 +68,17 @@ class Verdict:
 
     def _bad_index(self, record: Record, index: int, extent: int) -> Fault:
         probe, base = self._probe(record), self._base
-        name = "the array" if probe["array"] is None else f"`{self._watch.arrays[probe['array']].about['name']}`"
-        along = "" if probe["axis"] is None else f" along axis {probe['axis'] + base}"
-        valid = f"runs from {base} to {extent - 1 + base}" if extent > 0 else "is empty"
+        subject, along = "that index", ""
+        if probe["array"] is not None:
+            array = self._watch.arrays[probe["array"]]
+            subject = f"`{array.about['name']}`"
+            if probe["axis"] is not None:
+                along = f" along axis {probe['axis'] + base}"
+            elif extent * array.about["element"] != array.size:  # an axis of a local array, or of a view
+                subject = f"that index into {subject}"
+        valid = f"runs from {base} to {extent - 1 + base}" if extent > 0 else "has no elements"
         where = f" in `{probe['text']}`" if probe["text"] else ""
-        message = f"{self._who(record)} uses the index {index + base}{where}, but {name} {valid}{along}"
+        message = f"{self._who(record)} uses the index {index + base}{where}, but {subject} {valid}{along}"
         return _fault("out-of-bounds", message, probe)
 
     def _stray(self, record: Record, number: int, offset: int) -> Fault:

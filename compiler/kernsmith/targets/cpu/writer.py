@@ -128,8 +128,6 @@ class CpuWriter(LlvmWriter):
         return result if op.type is F64 else self.emit(f"fptrunc double {result} to {self.type(op.type)}")
 
     def special(self, op: Op) -> str | None:
-        if op.code is oc.QUERY:
-            return self.query(*op.attr)
         if op.code is STATE_GIVEN:
             return "%state"
         if op.code is ws.COLUMN:
@@ -147,11 +145,8 @@ class CpuWriter(LlvmWriter):
         self.declarations["declare i32 @printf(ptr, ...)"] = None
         return self.emit(f"call i32 (ptr, ...) @printf({', '.join([f'ptr {format}', *map(self.promoted, op.args)])})")
 
-    def query(self, what: str, axis: int) -> str:
-        if what != "global_id":
-            return f"%{what}.{axis}"
-        start = self.emit(f"mul nuw nsw i64 %group_id.{axis}, %local_size.{axis}")
-        return self.emit(f"add nuw nsw i64 {start}, %local_id.{axis}")
+    def read_query(self, what: str, axis: int) -> str:
+        return f"%{what}.{axis}"
 
     def column(self, offset: int) -> str:
         return self.emit(f"getelementptr inbounds [{offset} x i8], ptr %workspace, i64 %capacity")

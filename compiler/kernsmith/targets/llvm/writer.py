@@ -77,8 +77,12 @@ class LlvmWriter:
         """The symbol that computes a key of `MATH_ARITY`, or `fmod`."""
         raise NotImplementedError
 
+    def read_query(self, what: str, axis: int) -> str:
+        """Any query but `global_id`, as an i64."""
+        raise NotImplementedError
+
     def special(self, op: Op) -> str | None:
-        """Write a query, barrier, warp operation, print or use of dynamic local memory."""
+        """Write a barrier, a warp operation, a print or the size of dynamic local memory."""
         raise NotImplementedError
 
     def access_tags(self, pointer: Value) -> str:
@@ -267,6 +271,17 @@ class LlvmWriter:
         self.allocations.append(f"  {name} = alloca [{size} x i8], align {align}, addrspace({space})")
         return name
 
+    def query(self, what: str, axis: int) -> str:
+        if what != "global_id":
+            return self.read_query(what, axis)
+        start = self.emit(f"mul nuw nsw i64 {self.read_query('group_id', axis)}, {self.read_query('local_size', axis)}")
+        return self.emit(f"add nuw nsw i64 {start}, {self.read_query('local_id', axis)}")
+
+    def dynamic_local(self, op: Op) -> str:
+        name, space = f"@{self.entry.function.name}_dynamic", self.spaces[Space.LOCAL]
+        self.declarations[f"{name} = external addrspace({space}) global [0 x i8], align {WIDEST_ALIGNMENT}"] = None
+        return name
+
     def table(self, op: Op) -> str:
         return self.define_global(
             self.spaces[Space.CONSTANT], f"constant {byte_string(op.attr)}, align {WIDEST_ALIGNMENT}"
@@ -294,6 +309,8 @@ _RULES: dict[oc.Opcode, Callable[[LlvmWriter, Op], str | None]] = {
     oc.ATOMIC: LlvmWriter.atomic,
     oc.COMPARE_SWAP: LlvmWriter.atomic,
     oc.ALLOCATE: LlvmWriter.allocate,
+    oc.DYNAMIC_LOCAL: LlvmWriter.dynamic_local,
+    oc.QUERY: lambda w, op: w.query(*op.attr),
     oc.TABLE: LlvmWriter.table,
     oc.FENCE: LlvmWriter.fence,
 }

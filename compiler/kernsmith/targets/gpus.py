@@ -1,0 +1,26 @@
+"""The limits that NVIDIA's and AMD's launches share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from kernsmith.diagnostics.model import Finding
+from kernsmith.diagnostics.problems import GroupTooLarge, Unsupported
+from kernsmith.entry import Entry
+from kernsmith.frontends.interface import Kernel
+from kernsmith.request import Options, three_axes
+
+LARGEST_GROUP = 1024
+
+
+def check_gpu_launch(
+    kernel: Kernel, entry: Entry, options: Options, vendor: str, deepest: int = LARGEST_GROUP
+) -> Iterator[Finding]:
+    group = three_axes(options.workgroup_size or ())
+    if math.prod(group) > LARGEST_GROUP or group[2] > deepest:
+        yield GroupTooLarge(group, f"{LARGEST_GROUP} work-items, and {deepest} along z"), kernel.site
+    for parameter in entry.parameters:
+        if parameter.description["role"] == "local":
+            site = kernel.arguments[parameter.description["arg"]].site
+            yield Unsupported(f"local-memory arguments on {vendor}", "use dynamic shared memory instead"), site
