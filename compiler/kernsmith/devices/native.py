@@ -46,7 +46,7 @@ def _linker() -> Any:
 
 @cache
 def threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(thread_name_prefix="kernsmith")
+    return ThreadPoolExecutor(1024, "kernsmith")  # it starts only as many as are busy at once
 
 
 os.register_at_fork(after_in_child=threads.cache_clear)  # a child has none of its parent's threads
