@@ -55,6 +55,9 @@ def _launch(
     for feature in manifest["features"]:
         if _EXTENSIONS.get(feature, "") not in device.extensions:
             raise DeviceUnavailableError(f"the kernel needs {feature}, which {device.name} lacks")
+    if manifest["subgroup_size"] and "Portable Computing Language" in device.platform.name:
+        # Its sub-groups are emulated with group barriers, so they go wrong wherever two warps take different paths.
+        raise DeviceUnavailableError("PoCL does not run warp operations correctly; use the `cpu` device")
     if (warp := manifest["subgroup_size"]) and geometry.group_size[0] % warp and geometry.group_size[1:] != (1, 1):
         raise RequestError("launch.local", f"must be a multiple of {warp} along x, for this kernel's warp operations")
     if math.prod(geometry.group_size) > device.max_work_group_size:
