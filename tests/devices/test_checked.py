@@ -133,23 +133,42 @@ def test_a_plain_read_races_with_an_atomic():
     assert {code for code, _ in places(kernel, floats(1), floats(4), size=4)} == {"data-race"}
 
 
-LAST_GROUP_SUMS = """
-parts[i] = i
-{fence}
-if CUDA.atomic_add!(pointer(done), 1) == length(parts) - 1
-    done[2] = sum(parts)
-end
-"""
+def last_group_sums(publish):
+    last = "if CUDA.atomic_add!(pointer(done), 1) == length(parts) - 1\n    done[2] = sum(parts)\nend"
+    return julia(f"{publish}\n{last}", parts=INTS, done=INTS)
 
 
-def test_a_fence_and_then_an_atomic_publish_a_write():
+@pytest.mark.parametrize("local", [1, 2, 14])
+def test_a_fence_and_then_an_atomic_publish_a_write(local):
     done = np.zeros(2, int)
-    julia(LAST_GROUP_SUMS.format(fence="threadfence()"), parts=INTS, done=INTS).run(
-        done.repeat(2), done, size=4, local=1
-    )
-    assert done.tolist() == [4, 10]
-    unfenced = julia(LAST_GROUP_SUMS.format(fence=""), parts=INTS, done=INTS)
-    assert places(unfenced, np.zeros(4, int), np.zeros(2, int), size=4, local=1) == [("data-race", 5)]
+    last_group_sums("parts[i] = i; threadfence()").run(np.zeros(14, int), done, size=14, local=local)
+    assert done.tolist() == [14, 105]
+
+
+@pytest.mark.parametrize(
+    "publish",
+    [
+        "parts[i] = i",
+        "threadfence(); parts[i] = i",
+        "parts[i] = i; threadfence_block()",
+        *(f"parts[i] = i; i == {unfenced} || threadfence()" for unfenced in (1, 3, 6)),
+    ],
+)
+def test_a_missing_misplaced_or_narrow_fence_publishes_nothing(publish):
+    assert places(last_group_sums(publish), np.zeros(7, int), np.zeros(2, int), size=7, local=1) == [("data-race", 4)]
+
+
+def test_a_lock_with_fences_orders_what_it_guards():
+    body = """
+        while CUDA.atomic_cas!(pointer(lock), 0, 1) != 0 end
+        threadfence()
+        total[1] += i
+        threadfence()
+        CUDA.atomic_xchg!(pointer(lock), 0)
+    """
+    total = np.zeros(1, int)
+    julia(body, lock=INTS, total=INTS).run(np.zeros(1, int), total, size=12, local=4)
+    assert total[0] == 78
 
 
 def test_a_barrier_that_some_work_items_return_before():

@@ -30,7 +30,8 @@ class _Checker(ctypes.Structure):
         ("launch", native.LaunchRecord),
         *((name, c_int64) for name in "clock group_began barrier_passed fenced acquired stop found".split()),
         *((name, c_int64) for name in "stuck_item stuck_state array_count".split()),
-        *((name, c_void_p) for name in "arrays findings beginnings known".split()),
+        *((name, c_void_p) for name in "arrays findings beginnings known published".split()),
+        *((name, c_int64) for name in "group fenced_widely".split()),
     )
 
 
@@ -77,6 +78,7 @@ class Watch:
             "findings": self.findings,
             "beginnings": self.beginnings,
             "known": np.zeros((self.items, WARP_SIZE), np.uint32),
+            "published": np.zeros(groups, np.uint32),
         }
         addresses = {name: table.ctypes.data for name, table in self._tables.items()}
         self.checker = _Checker(native.LaunchRecord.of(geometry), array_count=len(self.arrays), **addresses)

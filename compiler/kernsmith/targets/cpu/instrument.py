@@ -108,7 +108,7 @@ class Instrumenter:
                 if op.code in _ACCESSES and space_of(op.args[0]) is not Space.CONSTANT:
                     self._probe_access(op)
                 elif op.code is oc.FENCE:
-                    self._call("fence", NOTHING)
+                    self._call("fence", NOTHING, Const(BOOL, op.attr != "group"))
                 elif op.code in (oc.DIV, oc.REM) and isinstance(op.type, Scalar) and not op.type.is_float:
                     is_nonzero = builder.emit(oc.NE, [op.args[1], Const(op.type, 0)], BOOL)
                     builder.emit(oc.CHECK, [is_nonzero], attr=_BY_ZERO)
@@ -147,7 +147,7 @@ class Instrumenter:
             array["cell"] = min(array["cell"], size)
             array["accesses"] = sorted({*array["accesses"], kind})
         if op.code in (oc.ATOMIC, oc.COMPARE_SWAP):
-            self._call("acquire", NOTHING)
+            self._call("exchange", NOTHING)
         number = min(origins) if len(origins) == 1 else self._call("find", I64, pointer)
         reads = Const(BOOL, op.code is not oc.STORE and op.attr != "swap")
         passed = self._call(

@@ -9,8 +9,8 @@
   i64,  ; 1: the clock
   i64,  ; 2: the clock when this group began
   i64,  ; 3: the clock when it last passed a barrier
-  i64,  ; 4: the clock at the latest fence
-  i64,  ; 5: the clock at the latest fence that an atomic operation of this group followed
+  i64,  ; 4: the clock at its latest fence, or else just before it began
+  i64,  ; 5: what that was at its latest atomic operation, or 0 before the first
   i64,  ; 6: set by the host to end the run
   i64,  ; 7: whether anything has been found
   i64,  ; 8: a work-item that is stuck at a warp operation
@@ -19,7 +19,10 @@
   ptr,  ; 11: an %Array for each
   ptr,  ; 12: a %Finding for each probe
   ptr,  ; 13: for each group, the i32 clock when it began
-  ptr   ; 14: for each work-item, the i32 clock when it last synchronised with each lane of its warp
+  ptr,  ; 14: for each work-item, the i32 clock when it last synchronised with each lane of its warp
+  ptr,  ; 15: for each group, the i32 clock up to which a fence and then an atomic operation published its accesses
+  i64,  ; 16: this group's number
+  i64   ; 17: the clock at its latest fence that reaches other groups, or 0
 }
 
 %Array = type {
@@ -113,7 +116,11 @@ define void @observer.group_begins(ptr %checker, i64 %number) {
   %clock = call i64 @checker.tick(ptr %checker)
   call void @checker.set(ptr %checker, i64 2, i64 %clock)
   call void @checker.set(ptr %checker, i64 3, i64 %clock)
+  %before = sub i64 %clock, 1
+  call void @checker.set(ptr %checker, i64 4, i64 %before)
   call void @checker.set(ptr %checker, i64 5, i64 0)
+  call void @checker.set(ptr %checker, i64 16, i64 %number)
+  call void @checker.set(ptr %checker, i64 17, i64 0)
   %beginnings = call ptr @checker.table(ptr %checker, i64 13)
   %slot = getelementptr i32, ptr %beginnings, i64 %number
   %narrow = trunc i64 %clock to i32
@@ -207,16 +214,26 @@ define i1 @checker.has_time(ptr %checker, i64 %item) alwaysinline {
   ret i1 %has_time
 }
 
-define void @checker.fence(ptr %checker, i64 %item) {
+define void @checker.fence(ptr %checker, i64 %item, i1 %is_wide) {
   %clock = call i64 @checker.get(ptr %checker, i64 1)
   call void @checker.set(ptr %checker, i64 4, i64 %clock)
+  %earlier = call i64 @checker.get(ptr %checker, i64 17)
+  %wide = select i1 %is_wide, i64 %clock, i64 %earlier
+  call void @checker.set(ptr %checker, i64 17, i64 %wide)
   call i64 @checker.tick(ptr %checker)
   ret void
 }
 
-define void @checker.acquire(ptr %checker, i64 %item) {
+; An atomic operation publishes what its group has fenced, and acquires all that has been published.
+define void @checker.exchange(ptr %checker, i64 %item) {
   %fenced = call i64 @checker.get(ptr %checker, i64 4)
   call void @checker.set(ptr %checker, i64 5, i64 %fenced)
+  %wide = call i64 @checker.get(ptr %checker, i64 17)
+  %narrow = trunc i64 %wide to i32
+  %number = call i64 @checker.get(ptr %checker, i64 16)
+  %published = call ptr @checker.table(ptr %checker, i64 15)
+  %slot = getelementptr i32, ptr %published, i64 %number
+  store i32 %narrow, ptr %slot
   ret void
 }
 
@@ -437,14 +454,25 @@ keep:
 define internal i1 @checker.follows(ptr %checker, i64 %item, i64 %record) {
 start:
   %clock = lshr i64 %record, 32
-  %acquired = call i64 @checker.get(ptr %checker, i64 5)
-  %is_published = icmp ule i64 %clock, %acquired
-  br i1 %is_published, label %yes, label %by_group
+  %is_none = icmp eq i64 %record, 0
+  br i1 %is_none, label %yes, label %by_group
 
 by_group:
+  %acquired = call i64 @checker.get(ptr %checker, i64 5)
+  %is_acquired = icmp ule i64 %clock, %acquired
   %group_began = call i64 @checker.get(ptr %checker, i64 2)
   %is_foreign = icmp ult i64 %clock, %group_began
-  br i1 %is_foreign, label %no, label %by_barrier
+  br i1 %is_foreign, label %foreign, label %by_fence
+
+foreign:
+  br i1 %is_acquired, label %by_publication, label %no
+
+by_publication:
+  %is_published = call i1 @checker.is_published(ptr %checker, i64 %clock)
+  ret i1 %is_published
+
+by_fence:
+  br i1 %is_acquired, label %yes, label %by_barrier
 
 by_barrier:
   %shifted = lshr i64 %record, 16
@@ -474,6 +502,36 @@ yes:
 
 no:
   ret i1 false
+}
+
+; Bisects for the earlier group that ran at `clock`, and asks whether it published what it did then.
+define internal i1 @checker.is_published(ptr %checker, i64 %clock) noinline {
+start:
+  %beginnings = call ptr @checker.table(ptr %checker, i64 13)
+  %current = call i64 @checker.get(ptr %checker, i64 16)
+  %then = trunc i64 %clock to i32
+  br label %halve
+
+halve:
+  %low = phi i64 [0, %start], [%next_low, %halve]
+  %high = phi i64 [%current, %start], [%next_high, %halve]
+  %sum = add i64 %low, %high
+  %middle = lshr i64 %sum, 1
+  %beginning = getelementptr i32, ptr %beginnings, i64 %middle
+  %began = load i32, ptr %beginning
+  %had_begun = icmp ule i32 %began, %then
+  %next_low = select i1 %had_begun, i64 %middle, i64 %low
+  %next_high = select i1 %had_begun, i64 %high, i64 %middle
+  %left = sub i64 %next_high, %next_low
+  %several = icmp ugt i64 %left, 1
+  br i1 %several, label %halve, label %found
+
+found:
+  %published = call ptr @checker.table(ptr %checker, i64 15)
+  %slot = getelementptr i32, ptr %published, i64 %next_low
+  %latest = load i32, ptr %slot
+  %is_published = icmp ule i32 %then, %latest
+  ret i1 %is_published
 }
 
 !0 = distinct !{!0, !1}

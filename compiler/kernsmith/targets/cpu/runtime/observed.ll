@@ -6,8 +6,8 @@ declare void @observer.warp_syncs(ptr, i64, i32)
 declare void @observer.warp_is_stuck(ptr, i64, i32)
 
 declare i1 @checker.has_time(ptr, i64)
-declare void @checker.fence(ptr, i64)
-declare void @checker.acquire(ptr, i64)
+declare void @checker.fence(ptr, i64, i1)
+declare void @checker.exchange(ptr, i64)
 declare void @checker.bad_index(ptr, i64, i64, i64, i64) cold
 declare ptr @checker.start(ptr, i64, i64) nounwind willreturn memory(read)
 declare i64 @checker.find(ptr, i64, ptr)
