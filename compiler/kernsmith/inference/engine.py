@@ -7,7 +7,7 @@ from collections.abc import Hashable
 
 from kernsmith import limits
 from kernsmith.diagnostics.model import CompileError
-from kernsmith.diagnostics.problems import LimitExceeded, Recursion, Unsupported
+from kernsmith.diagnostics.problems import LimitExceeded, Unsupported
 from kernsmith.inference.facts import Fact, constant_of, join, static_value
 from kernsmith.inference.frame import Frame
 from kernsmith.inference.language import Invocation, Language, Primitive, Template
@@ -95,10 +95,11 @@ class Engine:
         return outcome
 
     def _dispatch(self, args: Args, unchecked: bool) -> Outcome:
-        for position, arg in enumerate(args):
-            if isinstance(arg, Union):
-                return self._split(args, position, unchecked)
         callee = static_value(args[0])
+        if not (isinstance(callee, Primitive) and callee.takes_unions):
+            for position, arg in enumerate(args):
+                if isinstance(arg, Union):
+                    return self._split(args, position, unchecked)
         resolution = callee.rule(*args[1:]) if isinstance(callee, Primitive) else self.language.resolve(args)
         if isinstance(resolution, Outcome):
             return resolution
@@ -136,7 +137,7 @@ class Engine:
         if args in enclosing or repeats > (0 if template in self._runaway else limits.CONSTANT_RECURSION):
             if not template.is_library:
                 self._runaway.add(template)
-                return Reported(Recursion(template.function.name))
+                return Reported(self.language.recursion(template.function.name))
             if all(function.is_library for function, _ in self._stack[self._stack.index((template, enclosing[-1])) :]):
                 return Reported(Unsupported(f"`{template.function.name}` for these argument types"))
         if len(self._stack) >= limits.CALL_DEPTH:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.problems import Recursion
 from kernsmith.inference.facts import Fact
 from kernsmith.inference.outcomes import Outcome, widen
 from kernsmith.ir.builder import Builder
@@ -37,13 +39,14 @@ Resolution = Outcome | Invocation
 
 
 class Primitive:
-    """A callee that is defined by a rule over its arguments' facts. It never sees a union."""
+    """A callee that is defined by a rule over its arguments' facts. It sees a union only if it asks to."""
 
-    __slots__ = ("name", "rule")
+    __slots__ = ("name", "rule", "takes_unions")
 
-    def __init__(self, name: str, rule: Callable[..., Resolution]) -> None:
+    def __init__(self, name: str, rule: Callable[..., Resolution], *, takes_unions: bool = False) -> None:
         self.name = name
         self.rule = rule
+        self.takes_unions = takes_unions
 
     def __repr__(self) -> str:
         return self.name
@@ -59,6 +62,10 @@ class Language:
     def overrides(self, depends: int) -> bool:
         """Whether this request changes what any of these library functions do for library types."""
         return False
+
+    def recursion(self, function: str) -> Problem:
+        """What to say of a function that calls itself to a depth that constants do not settle."""
+        return Recursion(function)
 
     @staticmethod
     def join(a: Type, b: Type) -> Type:

@@ -1,0 +1,1 @@
+"""Numba-CUDA kernels, read from Python source that is never imported or run."""

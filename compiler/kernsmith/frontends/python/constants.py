@@ -1,0 +1,65 @@
+"""Host values as a kernel sees them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import HostOnly, InvalidArgument, Unsupported
+from kernsmith.frontends.python import names, standard
+from kernsmith.frontends.python.datatypes import C128, NUMBERS, named_struct
+from kernsmith.frontends.python.values import External, Function, Member, Module, Named, Operation, TupleClass
+from kernsmith.inference.language import Primitive
+from kernsmith.ir.evaluate import number
+from kernsmith.ir.nodes import NO_VALUE, Const, zero_of
+from kernsmith.ir.types import BOOL, F64, I64, U64, Scalar, Struct, Type, static, tuple_of
+
+
+def ghost(value: Any) -> Const:
+    return zero_of(static(value))
+
+
+def typed_number(type: Type, value: Any) -> Const:
+    if isinstance(type, Struct):
+        return Const(type, (typed_number(type.fields[0], value.real), typed_number(type.fields[1], value.imag)))
+    assert isinstance(type, Scalar)
+    return number(type, value)
+
+
+def tuple_type(value: tuple[Any, ...], fields: list[Type]) -> Struct:
+    if isinstance(value, Named):
+        return named_struct("tuple", value.kind.fields, fields, value.kind.name)
+    return tuple_of(tuple(fields))
+
+
+def constant(value: Any) -> Const:
+    """Raises `CompileError` for what a kernel cannot hold."""
+    if value is None:
+        return NO_VALUE
+    if isinstance(value, np.generic) and value.dtype.str[1:] in NUMBERS:
+        return typed_number(NUMBERS[value.dtype.str[1:]], value.item())
+    if isinstance(value, int) and not I64.lowest <= value <= U64.highest:
+        raise CompileError(InvalidArgument("this integer does not fit in 64 bits"))
+    if isinstance(value, int):
+        return typed_number(BOOL if isinstance(value, bool) else I64 if value <= I64.highest else U64, value)
+    if isinstance(value, float | complex):
+        return typed_number(F64 if isinstance(value, float) else C128, value)
+    if isinstance(value, Member):
+        return constant(value.value)
+    if isinstance(value, tuple):
+        fields = tuple(map(constant, value))
+        return Const(tuple_type(value, [field.type for field in fields]), fields)
+    if isinstance(value, External):
+        is_public = names.is_known(value.path)
+        if is_public and (found := standard.find(value.path)):
+            return ghost(found)
+        if not names.is_namespace(value.path):
+            raise CompileError(names.why_unusable(value.path))
+    elif isinstance(value, list | dict | set):
+        hint = "make it a tuple or a NumPy array"
+        raise CompileError(HostOnly(f"a kernel cannot read a global `{type(value).__name__}`", hint))
+    elif not isinstance(value, str | Type | Function | Primitive | Operation | TupleClass) and value is not ...:
+        raise CompileError(Unsupported(f"a {'module' if isinstance(value, Module) else 'value like this'} as a value"))
+    return ghost(value)

@@ -1,0 +1,80 @@
+"""Finds a file's functions, and which of them are kernels."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kernsmith.diagnostics.source import Source
+from kernsmith.frontends.python.host.modules import Host
+from kernsmith.frontends.python.syntax import dotted, inner_statements, site_of
+from kernsmith.frontends.python.values import Function
+
+_THREAD_INDEX = re.compile(r"\b(?:threadIdx|blockIdx)\.[xyz]\b|\bcuda\.grid\(")
+
+
+class Defined(NamedTuple):
+    """`enclosing` are the functions and classes around it. `variable` is the global that holds it, if it is asked
+    for by that name."""
+
+    node: ast.FunctionDef
+    enclosing: tuple[ast.FunctionDef | ast.ClassDef, ...]
+    variable: str = ""
+
+    @property
+    def path(self) -> list[str]:
+        return [outer.name for outer in (*self.enclosing, self.node)]
+
+
+def definitions(
+    statements: Sequence[ast.stmt], around: tuple[ast.FunctionDef | ast.ClassDef, ...] = ()
+) -> Iterator[Defined]:
+    for statement in statements:
+        if isinstance(statement, ast.FunctionDef):
+            yield Defined(statement, around)
+        inner = (*around, statement) if isinstance(statement, ast.FunctionDef | ast.ClassDef) else around
+        if hasattr(statement, "body"):
+            yield from definitions(list(inner_statements(statement)), inner)
+
+
+def realise(host: Host, defined: Defined) -> object:
+    """What the definition comes to once it is decorated: a `Function`, or else why we do not know."""
+    if defined.variable:
+        return host.main.variables[defined.variable]
+    is_nested = any(isinstance(outer, ast.FunctionDef) for outer in defined.enclosing)
+    value = (
+        host.enter(defined.enclosing, defined.node)
+        if is_nested or defined.node not in host.defined
+        else host.defined[defined.node]
+    )
+    # It may be compiled by a later call, or under a decorator of the host's own.
+    return value if isinstance(value, Function) and value.jit else host.jitted.get(defined.node, value)
+
+
+def find_kernels(host: Host, source: Source, everything: list[Defined]) -> list[Defined]:
+    """Those that `cuda.jit` marks, or that use a thread's index, and that no device code calls."""
+    device_code, marked = [], []
+    for defined in everything:
+        node = defined.node
+        if any(outer in device_code for outer in defined.enclosing):
+            continue
+        function = realise(host, defined) if node.decorator_list or node in host.jitted else None
+        if isinstance(function, Function) and function.jit:
+            device_code.append(node)
+            marked += [defined] * (function.jit.is_cuda and not function.jit.device)
+        elif not any(node in other.enclosing for other in everything) and _THREAD_INDEX.search(
+            site_of(source, node).text
+        ):
+            device_code.append(node)
+            marked.append(defined)
+    if len(device_code) == 1:
+        return marked
+    called = {
+        dotted(call.func)
+        for node in device_code
+        for call in ast.walk(node)
+        if isinstance(call, ast.Call) and dotted(call.func) != node.name
+    }
+    return [defined for defined in marked if defined.node.name not in called]

@@ -1,0 +1,310 @@
+"""Works out constant expressions from their syntax. Only listed functions are called, and only on small values."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import sys
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.source import Site
+from kernsmith.frontends.python import errors, names
+from kernsmith.frontends.python.host import packages, typenames
+from kernsmith.frontends.python.syntax import Definition, parameters, site_of
+from kernsmith.frontends.python.values import (
+    MISSING,
+    Class,
+    External,
+    Function,
+    Member,
+    Module,
+    Scope,
+    TupleClass,
+    Unknown,
+    UnknownError,
+    named_tuple,
+)
+from kernsmith.ir.types import Type
+
+if TYPE_CHECKING:
+    from kernsmith.frontends.python.host.modules import Host
+
+OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.MatMult: "matmul",
+    ast.BitAnd: "and_",
+    ast.BitOr: "or_",
+    ast.BitXor: "xor",
+    ast.USub: "neg",
+    ast.UAdd: "pos",
+    ast.Invert: "invert",
+    ast.Not: "not_",
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+    ast.Is: "is_",
+    ast.IsNot: "is_not",
+    ast.In: "in_",
+    ast.NotIn: "not_in",
+}
+PYTHON_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+# A file with no import at all is a pasted fragment, and gets the usual ones.
+_USUAL_IMPORTS = {"cuda": External("numba.cuda"), "math": External("math"), "cmath": External("cmath")}
+
+
+def plain(value: Any) -> Any:
+    """`value`, if it can take part in a calculation: we know nothing of an external thing but its name."""
+    if isinstance(value, External):
+        raise UnknownError(Unknown(f"it depends on `{value}`", problem=names.missing_package(value.path)))
+    return value
+
+
+class Expressions:
+    """`evaluate` raises `UnknownError` for whatever it cannot be sure of."""
+
+    def __init__(self, host: Host, scope: Scope) -> None:
+        self.host = host
+        self.scope = scope
+
+    def site(self, node: ast.AST) -> Site | None:
+        source = self.scope.module.source
+        return site_of(source, node) if source else None
+
+    def unknown(self, node: ast.AST, reason: str = "`{}` is worked out on the host") -> UnknownError:
+        site = self.site(node)
+        return UnknownError(Unknown(reason.replace("{}", site.excerpt if site else ast.unparse(node)[:60]), site))
+
+    def attempt(self, node: ast.expr) -> Any:
+        try:
+            return self.evaluate(node)
+        except UnknownError as error:
+            return error.unknown
+
+    def evaluate(self, node: ast.expr) -> Any:
+        self.host.steps -= 1
+        rule = getattr(self, f"_{type(node).__name__.lower()}", None)
+        if self.host.steps < 0:
+            raise self.unknown(node, "working out `{}` takes too long")
+        if rule is None:
+            raise self.unknown(node)
+        try:
+            return rule(node)
+        except OverflowError:
+            raise self.unknown(node, "`{}` is too large to work out") from None
+        except PYTHON_ERRORS as error:
+            raise self.unknown(node, f"`{{}}` cannot be worked out: {error}") from None
+        except CompileError as error:
+            raise UnknownError(Unknown(problem=error.problem)) from None
+
+    def certain(self, value: Any) -> Any:
+        if isinstance(value, Unknown):
+            raise UnknownError(value)
+        self.host.spoiled.refuse(value)
+        return value
+
+    def compute(self, function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
+        self.host.steps -= packages.require_small(*args, *keywords.values()) // 16
+        with np.errstate(all="ignore"):
+            result = function(*args, **keywords)
+        self.host.steps -= packages.require_small(result) // 16
+        return result
+
+    def lookup(self, name: str) -> Any:
+        """What a name stands for, which may be `Unknown`."""
+        value, module = self.scope.find(name), self.scope.module
+        if value is not MISSING:
+            return value
+        if name in self.host.constants:
+            return self.host.given(name, self.scope)
+        for star in reversed(module.stars):
+            if names.exports(star, name):
+                return packages.member(star, name)
+        if (value := packages.builtin(name)) is not MISSING:
+            return value
+        if module.source and not any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(module.tree)):
+            usual = _USUAL_IMPORTS | typenames.SIGNATURE_NAMES | {"njit": External("numba.njit")}
+            if name in usual:
+                return usual[name]
+        if absent := [star for star in module.stars if not names.is_known(star)]:
+            if absent[-1].partition(".")[0] in sys.stdlib_module_names:
+                return External(f"{absent[-1]}.{name}")
+            return Unknown(problem=names.missing_package(absent[-1], f"`{name}` may come from"))
+        nearby = [known for scope in self.scope.chain() for known in scope.variables]
+        return Unknown(problem=errors.UndefinedName(name, "".join(get_close_matches(name, nearby[:2000], 1, 0.75))))
+
+    def attribute(self, value: Any, name: str) -> Any:
+        if isinstance(value, External):
+            if name in self.host.constants and not names.is_known(value.path):
+                return self.host.given(name, self.scope)
+            return packages.member(value.path, name)
+        if isinstance(value, Module):
+            return self.certain(self.host.member(value, name))
+        if isinstance(value, Class):
+            return self.certain(value.members[name])
+        return packages.attribute(value, name)
+
+    def function(self, node: Definition) -> Function:
+        given, formals = node.args, parameters(node)
+        defaults = [*zip(formals[len(formals) - len(given.defaults) :], given.defaults, strict=True)]
+        defaults += [(arg, value) for arg, value in zip(given.kwonlyargs, given.kw_defaults, strict=True) if value]
+        values = {formal.arg: self.attempt(value) for formal, value in defaults}
+        return Function(getattr(node, "name", "lambda"), node, self.scope, values)
+
+    def items(self, nodes: list[ast.expr], evaluate: Callable[[ast.expr], Any]) -> list[Any]:
+        found: list[Any] = []
+        for node in nodes:
+            found += self.iterate(node.value) if isinstance(node, ast.Starred) else [evaluate(node)]
+        return found
+
+    def iterate(self, node: ast.expr) -> list[Any]:
+        value = plain(self.evaluate(node))
+        if not isinstance(value, tuple | list | range | str | dict | np.ndarray) or isinstance(value, Member):
+            raise self.unknown(node)
+        return list(self.compute(list, value))
+
+    def truth(self, node: ast.expr) -> bool:
+        try:
+            return bool(plain(self.evaluate(node)))
+        except ValueError:
+            raise self.unknown(node) from None
+
+    def bind(self, target: ast.expr, value: Any) -> None:
+        raise NotImplementedError
+
+    def call(self, node: ast.expr, callee: Any, args: list[Any], keywords: dict[str, Any]) -> Any:
+        values = [self.certain(value) for value in (*args, *keywords.values())]
+        if isinstance(callee, Type) and not keywords:
+            args = [arg.value if isinstance(arg, Member) else arg for arg in args]
+            return self.compute(typenames.call, callee, args)
+        if isinstance(callee, TupleClass) and len(values) == len(callee.fields):
+            return named_tuple(callee, [*args, *(keywords[name] for name in callee.fields[len(args) :])])
+        if isinstance(callee, External) and callee.path in packages.FUNCTIONS:
+            if callee.path.startswith("builtins."):
+                for value in values:
+                    plain(value)
+            return self.compute(packages.FUNCTIONS[callee.path], *args, **keywords)
+        raise self.unknown(node)
+
+    def _constant(self, node: ast.Constant) -> Any:
+        return node.value
+
+    def _name(self, node: ast.Name) -> Any:
+        return self.certain(self.lookup(node.id))
+
+    def _attribute(self, node: ast.Attribute) -> Any:
+        return self.attribute(self.evaluate(node.value), node.attr)
+
+    def _tuple(self, node: ast.Tuple) -> Any:
+        return self.compute(tuple, self.items(node.elts, self.evaluate))
+
+    def _list(self, node: ast.List) -> Any:
+        return self.compute(list, self.items(node.elts, self.evaluate))
+
+    def _dict(self, node: ast.Dict) -> Any:
+        found: dict[Any, Any] = {}
+        for key, value in zip(node.keys, node.values, strict=True):
+            found |= {self.evaluate(key): self.evaluate(value)} if key else self.evaluate(value)
+        return found
+
+    def _slice(self, node: ast.Slice) -> Any:
+        return slice(*(part and self.evaluate(part) for part in (node.lower, node.upper, node.step)))
+
+    def _subscript(self, node: ast.Subscript) -> Any:
+        value, index = self.evaluate(node.value), self.evaluate(node.slice)
+        if isinstance(value, Type) or (isinstance(value, External) and value.path.startswith("numba.")):
+            return typenames.subscript(value, index)
+        parts = index if isinstance(index, tuple) else (index,)
+        if any(isinstance(part, list | tuple | np.ndarray) for part in parts) and isinstance(value, np.ndarray):
+            raise self.unknown(node)
+        return plain(value)[index]
+
+    def _unaryop(self, node: ast.UnaryOp) -> Any:
+        return self.compute(getattr(operator, OPERATORS[type(node.op)]), plain(self.evaluate(node.operand)))
+
+    def _binop(self, node: ast.BinOp) -> Any:
+        left, right = plain(self.evaluate(node.left)), plain(self.evaluate(node.right))
+        name = OPERATORS[type(node.op)]
+        return self.compute(lambda a, b: packages.binary(name, a, b), left, right)
+
+    def _boolop(self, node: ast.BoolOp) -> Any:
+        for operand in node.values:
+            value = self.evaluate(operand)
+            if bool(plain(value)) == isinstance(node.op, ast.Or):
+                break
+        return value
+
+    def _compare(self, node: ast.Compare) -> Any:
+        left = plain(self.evaluate(node.left))
+        for comparison, operand in zip(node.ops, node.comparators, strict=True):
+            right, name = plain(self.evaluate(operand)), OPERATORS[type(comparison)]
+            # NumPy's dtypes equal their names and Python's types; ours do not.
+            if isinstance(left, Type) != isinstance(right, Type) and name in ("eq", "ne"):
+                raise self.unknown(node)
+            if name in ("in_", "not_in"):
+                result = self.compute(operator.contains, right, left) == (name == "in_")
+            else:
+                result = self.compute(packages.binary, name, left, right)
+            if len(node.ops) > 1 and not result:
+                break
+            left = right
+        return result
+
+    def _ifexp(self, node: ast.IfExp) -> Any:
+        return self.evaluate(node.body if self.truth(node.test) else node.orelse)
+
+    def _lambda(self, node: ast.Lambda) -> Any:
+        return self.function(node)
+
+    def _joinedstr(self, node: ast.JoinedStr) -> Any:
+        return self.compute("".join, [self.evaluate(part) for part in node.values])
+
+    def _formattedvalue(self, node: ast.FormattedValue) -> Any:
+        value = self.evaluate(node.value)
+        if node.format_spec or node.conversion != -1 or not isinstance(value, str | int):
+            raise self.unknown(node)
+        return str(value)
+
+    def _listcomp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+        outer, self.scope = self.scope, Scope(self.scope.module, {}, self.scope)
+        try:
+            return [self.evaluate(node.elt) for _ in self._rounds(node.generators)]
+        finally:
+            self.scope = outer
+
+    _generatorexp = _listcomp
+
+    def _rounds(self, clauses: list[ast.comprehension]) -> Iterator[None]:
+        for item in self.iterate(clauses[0].iter):
+            self.bind(clauses[0].target, item)
+            if all(map(self.truth, clauses[0].ifs)):
+                yield from self._rounds(clauses[1:]) if clauses[1:] else [None]
+
+    def _call(self, node: ast.Call) -> Any:
+        args = self.items(node.args, self.attempt)
+        keywords: dict[str, Any] = {}
+        for keyword in node.keywords:
+            keywords |= {keyword.arg: self.attempt(keyword.value)} if keyword.arg else self.evaluate(keyword.value)
+        if not isinstance(node.func, ast.Attribute):
+            return self.call(node, self.evaluate(node.func), args, keywords)
+        owner, name = self.evaluate(node.func.value), node.func.attr
+        if method := packages.method(owner, name):
+            return self.compute(method, *map(self.certain, args), **{k: self.certain(v) for k, v in keywords.items()})
+        if isinstance(owner, list) and name == "append" and len(args) == 1 and self.host.may_change():
+            return owner.append(self.certain(args[0]))
+        return self.call(node, self.attribute(owner, name), args, keywords)

@@ -1,0 +1,259 @@
+"""A request's files as Python modules. Each is read when a name in it is first needed."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import BadSignature, MissingFile
+from kernsmith.diagnostics.source import Source
+from kernsmith.frontends.python import errors, names
+from kernsmith.frontends.python.host import mutation, packages, typenames
+from kernsmith.frontends.python.host.expressions import PYTHON_ERRORS
+from kernsmith.frontends.python.host.statements import Statements
+from kernsmith.frontends.python.syntax import parse, site_of, source_of
+from kernsmith.frontends.python.values import External, Function, Module, Scope, Unknown, UnknownError
+from kernsmith.ir.types import Owner
+
+# Once the whole budget is spent, a statement still gets enough for a plain constant.
+STEPS_IN_ALL, STEPS_PER_STATEMENT, FEWEST_STEPS = 250_000, 120_000, 60
+LONGEST_SIGNATURE = 100_000
+DEEPEST_IMPORT = 64
+
+# How Numba prints types, and our records, as Python expressions.
+_RESPELLINGS = [
+    (r"readonly array\((\w+), *(\d+)d, *([CFA])\)", r"Array(\1, \2, '\3', readonly=True)"),
+    (r"\barray\((\w+), *(\d+)d, *([CFA])\)", r"Array(\1, \2, '\3')"),
+    (r"\bUniTuple\((\w+) x (\d+)\)", r"UniTuple(\1, \2)"),
+    (r"\bRecord\s*\{", "{"),
+]
+
+
+class _Records(ast.NodeTransformer):
+    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+        self.generic_visit(node)
+        fields = [
+            ast.keyword(getattr(key, "id", None), value) for key, value in zip(node.keys, node.values, strict=True)
+        ]
+        return ast.Call(ast.Name("Record"), [], fields)
+
+
+class Host:
+    """What the host would have in memory by the time of the launch, given some `constants`."""
+
+    def __init__(
+        self, source: Source, tree: ast.Module, files: Mapping[str, str], constants: Mapping[str, Any], owner: Owner
+    ) -> None:
+        self.constants = constants
+        self.steps = self.depth = self.doubts = 0
+        self.has_launched = self.has_mutables = False
+        self.spoiled = mutation.Spoiled()
+        self.defined: dict[ast.AST, Any] = {}  # what each `def` came to, with its decorators
+        self.jitted: dict[ast.AST, Function] = {}
+        self._steps_left = STEPS_IN_ALL
+        self._granted = self._importing = 0
+        self._files = files
+        self._owner = owner
+        self._folders = {path[: cut.start()] for path in [*files, source.name] for cut in re.finditer("/", path)}
+        self.main = Module(source.name, owner, source, tree, self._package_folder(source.name))
+        self._modules = {source.name: self.main}
+        self._loaded: set[Module] = set()
+        self._searched: set[Module] = set()
+        self.load(self.main)
+
+    def begin_statement(self, *, is_outermost: bool) -> None:
+        if is_outermost:
+            self._steps_left -= self._granted - self.steps
+            self.steps = self._granted = max(min(self._steps_left, STEPS_PER_STATEMENT), FEWEST_STEPS)
+
+    def may_change(self) -> bool:
+        """Whether a change in place certainly happens, and before any kernel is compiled."""
+        return not self.doubts and not self.has_launched
+
+    def find(self, importer: Module, name: str, level: int) -> Any:
+        """Python's path is not known, so an absolute import is tried from each folder above the importer."""
+        parts = name.split(".") if name else []
+        folder = posixpath.dirname(importer.name)
+        if level:
+            folder = (
+                posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1))).removeprefix(".")
+                if level > 1
+                else folder
+            )
+            path = posixpath.join(folder, *parts)
+            return self._module(path, name or folder) or Unknown(
+                problem=MissingFile(
+                    f"`{'.' * level}{name}` is not among the request's files", f"add `{path}.py` to `files`"
+                )
+            )
+        if not names.is_known(parts[0]):
+            above = [folder[: cut.start()] for cut in re.finditer("/|$", folder)][::-1]
+            inside = [each for each in above if posixpath.join(each, "__init__.py") in self._files]
+            for root in [*(each for each in above if each not in inside), "", "src", *inside]:
+                module = self._module(posixpath.join(root, *parts), name)
+                if module and module is not importer:
+                    return module
+        return reduce(
+            lambda found, part: packages.member(getattr(found, "path", ""), part), parts[1:], External(parts[0])
+        )
+
+    def _package_folder(self, path: str) -> str | None:
+        return posixpath.dirname(path) if posixpath.basename(path) == "__init__.py" else None
+
+    def _module(self, path: str, name: str) -> Module | None:
+        for file in (posixpath.join(path, "__init__.py"), f"{path}.py"):
+            if file not in self._modules and file in self._files:
+                source = source_of(file, self._files[file])
+                self._modules[file] = Module(file, self._owner, source, folder=self._package_folder(file))
+            if file in self._modules:
+                return self._modules[file]
+        if path in self._folders or not path:
+            return self._modules.setdefault(f"{path}/", Module(f"{path}/", self._owner, folder=path))
+        return None
+
+    def load(self, module: Module) -> None:
+        if module in self._loaded or not module.source or self._importing >= DEEPEST_IMPORT:
+            return
+        self._loaded.add(module)
+        if module is not self.main:
+            try:
+                module.tree = parse(module.source)
+            except CompileError as error:
+                module.variables["*"] = Unknown(site=error.site, problem=error.problem)
+        runs_as_script = Unknown("it depends on whether the file is run as a script")
+        module.variables["__name__"] = runs_as_script if module is self.main else module.name
+        state = self.depth, self.doubts, self.has_launched
+        self.depth, self.doubts, self.has_launched = 0, 0, False
+        self._importing += 1
+        statements = Statements(self, Scope(module, module.variables))
+        statements.run(module.tree.body)
+        self._importing -= 1
+        self.depth, self.doubts, self.has_launched = state
+        self._forget_reassigned(statements, module.tree, ast.Global)
+
+    def _forget_reassigned(self, statements: Statements, code: ast.AST, declaration: Any) -> None:
+        """A variable that some function assigns has whatever value the host's calls left."""
+        source = statements.scope.module.source
+        if source and f"{declaration.__name__.lower()} " in source.text:
+            for function in ast.walk(code):
+                if isinstance(function, ast.FunctionDef):
+                    stored = statements.function(function).bindings
+                    for node in ast.walk(function):
+                        for name in node.names if isinstance(node, declaration) else ():
+                            if name in stored:
+                                statements.define(name, statements.unknown(node, "a function assigns it").unknown)
+
+    def member(self, module: Module, name: str) -> Any:
+        inner = None if module.folder is None else self._module(posixpath.join(module.folder, name), name)
+        # A submodule wins unless its package may bind the name to something else, so most packages are never read.
+        if inner and not (
+            module.source and re.search(rf"(import|def|as|,) +{name}\b|^{name} *=", module.source.text, re.M)
+        ):
+            return inner
+        self.load(module)
+        if name in module.variables or "*" in module.variables:
+            return module.variables.get(name, module.variables.get("*"))
+        if inner or module.stars or name in self.constants:
+            return inner or Statements(self, Scope(module, module.variables)).lookup(name)
+        if module.folder is not None:
+            path = posixpath.join(module.folder, f"{name}.py")
+            hint = f"if it is a module, add `{path}` to `files`"
+            return Unknown(problem=errors.UnresolvedName(f"`{name}` is not in the files given for its package", hint))
+        return Unknown(problem=errors.UndefinedName(name, owner=module.name))
+
+    def settled(self, value: Any) -> Any:
+        """`value`, unless it holds an array that some host function may change."""
+        if any(isinstance(part, np.ndarray) for part in mutation.mutable_parts(value)):
+            for module in self._modules.values():
+                if module in self._loaded and module not in self._searched:
+                    self._searched.add(module)
+                    self._spoil_changed(module)
+            self.spoiled.refuse(value)
+        return value
+
+    def _spoil_changed(self, module: Module) -> None:
+        statements = Statements(self, Scope(module, module.variables))
+        changed: dict[str, ast.AST] = {}
+        for node in ast.walk(module.tree):
+            if isinstance(node, ast.FunctionDef) and node not in self.jitted:
+                function = statements.function(node)
+                declared = {name for inner in ast.walk(node) if isinstance(inner, ast.Global) for name in inner.names}
+                own = {*function.bindings, *(a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg))} - declared
+                changed |= {name: at for name, at in mutation.changes(node, statements.scope) if name not in own}
+        for name, place in changed.items():
+            self.spoiled.add(module.variables.get(name), statements.unknown(place, "`{}` may change it").unknown)
+
+    def enter(self, enclosing: Sequence[ast.stmt], goal: ast.FunctionDef) -> Any:
+        """What `goal` comes to inside the functions around it, whose arguments are `constants` or their defaults."""
+        scope = Scope(self.main, self.main.variables)
+        self.has_launched = False
+        for outer in enclosing:
+            if isinstance(outer, ast.FunctionDef):
+                function = Statements(self, scope).function(outer)
+                scope = Scope(self.main, {}, scope)
+                statements = Statements(self, scope)
+                statements.goal = goal
+                assert self.main.source
+                for formal in (node for node in ast.walk(outer.args) if isinstance(node, ast.arg)):
+                    reason = f"`{formal.arg}` is an argument of `{outer.name}`"
+                    argument = Unknown(reason, site_of(self.main.source, formal), asks_for=formal.arg)
+                    statements.define(formal.arg, function.defaults.get(formal.arg, argument))
+                statements.run(outer.body)
+                self._forget_reassigned(statements, outer, ast.Nonlocal)
+        if goal not in self.defined:
+            self.begin_statement(is_outermost=True)
+            Statements(self, scope).decorated(goal)
+        return self.defined[goal]
+
+    def read(self, text: str, scope: Scope | None = None) -> Any:
+        """The value of a signature, or of a constant that is given as text. It may use the source's own names."""
+        if len(text) > LONGEST_SIGNATURE:
+            raise CompileError(BadSignature(f"a signature or constant is longer than {LONGEST_SIGNATURE} characters"))
+        spelled = reduce(lambda result, rule: re.sub(rule[0], rule[1], result), _RESPELLINGS, text.strip())
+        try:
+            (statement,) = parse(Source("", f"({spelled}\n)")).body
+            assert isinstance(statement, ast.Expr)
+        except (CompileError, ValueError, AssertionError):
+            raise CompileError(BadSignature(f"`{text[:80]}` is not a type or a list of types")) from None
+        own = scope or Scope(self.main, self.main.variables)
+        reader = Statements(self, Scope(Module("signature"), dict(typenames.SIGNATURE_NAMES), own))
+        steps, self.steps = self.steps, STEPS_PER_STATEMENT
+        try:
+            return reader.evaluate(_Records().visit(statement.value) if "{" in spelled else statement.value)
+        except UnknownError as error:
+            problem = error.unknown.problem
+            if problem and problem.code in ("unsupported", "limit-exceeded"):
+                raise CompileError(problem) from None
+            reason = problem.message(None) if problem else error.unknown.reason
+            raise CompileError(BadSignature(f"in `{text[:80]}`, {reason}")) from None
+        finally:
+            self.steps = steps
+
+    def given(self, name: str, scope: Scope) -> Any:
+        """A value in `constants`. A list is a tuple, nested lists are an array, and text is read if it can be."""
+        value = self.constants[name]
+        try:
+            if isinstance(value, str):
+                constants, self.constants = self.constants, {}
+                try:
+                    found = float(value) if value in ("nan", "inf", "-inf") else self.read(value, scope)
+                except CompileError:
+                    return value
+                finally:
+                    self.constants = constants
+                is_builtin = isinstance(found, External) and found.path.startswith("builtins.")
+                return value if is_builtin else found
+            packages.require_small(value)
+            if isinstance(value, list | tuple):
+                is_nested = any(isinstance(item, list | tuple) for item in value)
+                return packages.FUNCTIONS["numpy.array"](list(value)) if is_nested else tuple(value)
+        except (UnknownError, *PYTHON_ERRORS):
+            return Unknown(problem=BadSignature(f"`constants.{name}` is too large, or is not a regular array"))
+        return value

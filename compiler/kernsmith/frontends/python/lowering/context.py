@@ -1,0 +1,185 @@
+"""The state of lowering one function: its blocks, its variables, and the names around it."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+import numpy as np
+
+from kernsmith.diagnostics.model import CompileError, Problem
+from kernsmith.diagnostics.source import Site
+from kernsmith.frontends.python import arrays, errors, standard
+from kernsmith.frontends.python.constants import constant, ghost
+from kernsmith.frontends.python.datatypes import Array
+from kernsmith.frontends.python.host import packages, typenames
+from kernsmith.frontends.python.host.modules import Host
+from kernsmith.frontends.python.host.statements import Statements
+from kernsmith.frontends.python.primitives import PRIMITIVES
+from kernsmith.frontends.python.syntax import dotted, site_of
+from kernsmith.frontends.python.values import (
+    MISSING,
+    Class,
+    External,
+    Function,
+    Member,
+    Module,
+    Named,
+    Unknown,
+    UnknownError,
+)
+from kernsmith.inference.facts import static_value
+from kernsmith.ir import nodes
+from kernsmith.ir import opcodes as oc
+from kernsmith.ir.builder import Builder
+from kernsmith.ir.nodes import Block, Const, Param, Value, zero_of
+from kernsmith.ir.types import UNASSIGNED, Space
+from kernsmith.ir.variables import Variable, Variables
+
+_PLAIN_CALL = oc.CallStyle()
+_UNASSIGNED = zero_of(UNASSIGNED)
+
+
+class Context:
+    """`assigned` holds the variables that every path to this point has assigned; None where no path leads."""
+
+    def __init__(self, host: Host, function: Function, params: list[Param]) -> None:
+        self.function = function
+        self.source = function.scope.module.source
+        self.is_library = self.source is None
+        self.globals = Statements(host, function.scope)
+        self.ir = nodes.Function(function.name, params)
+        self.builder = Builder(self.ir)
+        self.variables = Variables(self.ir)
+        self.locals: dict[str, Variable] = {}
+        self.assigned: frozenset[str] | None = frozenset()
+        self._assigned_at: dict[Block, frozenset[str]] = {}
+
+    def site(self, node: ast.AST) -> Site | None:
+        return site_of(self.source, node) if self.source else None
+
+    def apply(self, node: ast.AST, callee: Any, *args: Value, spread: tuple[int, ...] = ()) -> Value:
+        """`callee` is a value, or something that the compiler itself calls."""
+        self.builder.site = self.site(node)
+        head = callee if isinstance(callee, nodes.Op | Param | Const) else ghost(callee)
+        return self.builder.emit(oc.APPLY, [head, *args], attr=oc.CallStyle(spread=spread) if spread else _PLAIN_CALL)
+
+    def primitive(self, node: ast.AST, name: str, *args: Value) -> Value:
+        return self.apply(node, PRIMITIVES[name], *args)
+
+    def helper(self, node: ast.AST, name: str, *args: Value) -> Value:
+        return self.apply(node, standard.function(f"{standard.SHARED}.{name}"), *args)
+
+    def report(self, node: ast.AST, problem: Problem, site: Site | None = None) -> Value:
+        self.builder.site = site or self.site(node)
+        return self.builder.emit(oc.REPORT, attr=problem)
+
+    # Control flow.
+
+    def _reach(self, block: Block) -> None:
+        if self.assigned is not None:
+            self._assigned_at[block] = self._assigned_at.get(block, self.assigned) & self.assigned
+
+    def jump(self, block: Block) -> None:
+        self._reach(block)
+        self.builder.jump(block)
+
+    def branch(self, node: ast.AST, condition: Value, if_true: Block, if_false: Block) -> None:
+        self._reach(if_true)
+        self._reach(if_false)
+        self.builder.site = self.site(node)
+        self.builder.branch(condition, if_true, if_false)
+
+    def enter(self, block: Block | None = None) -> None:
+        """Go on in `block`, or in one that nothing leads to."""
+        self.builder.block = block or self.builder.new_block()
+        self.assigned = self._assigned_at.get(self.builder.block)
+
+    # Variables.
+
+    def declare(self, name: str = "") -> Variable:
+        return Variable(_UNASSIGNED, name)
+
+    def set(self, variable: Variable, value: Value) -> None:
+        self.variables.write(variable, self.builder.block, value)
+
+    def get(self, variable: Variable) -> Value:
+        return self.variables.read(variable, self.builder.block)
+
+    def store(self, name: str, value: Value) -> None:
+        self.set(self.locals[name], value)
+        if self.assigned is not None and name not in self.assigned:
+            self.assigned |= {name}
+
+    def load(self, node: ast.Name) -> Value:
+        value = self.get(self.locals[node.id])
+        if self.assigned is not None and node.id not in self.assigned:
+            value = self.primitive(node, "assigned", value, ghost(node.id))
+            self.store(node.id, value)
+        return value
+
+    # Globals.
+
+    def static(self, node: ast.expr) -> Any:
+        """What a global name, or a dotted name through modules and classes, stands for; else `MISSING`."""
+        if isinstance(node, ast.Constant):
+            return node.value
+        if isinstance(node, ast.Name) and node.id not in self.locals:
+            if not self.is_library:
+                return self.globals.lookup(node.id)
+            found = self.function.scope.find(node.id)
+            return packages.builtin(node.id) if found is MISSING else found
+        if not isinstance(node, ast.Attribute):
+            return MISSING
+        owner = self.static(node.value)
+        if isinstance(owner, Unknown):
+            return self._asked_for(node.value, owner)
+        if isinstance(owner, External) and getattr(standard.find(owner.path), "is_property", False):
+            return MISSING
+        if not isinstance(owner, Module | External | Class | Member | Named | np.finfo | np.iinfo):
+            return MISSING
+        try:
+            return self.globals.attribute(owner, node.attr)
+        except UnknownError as error:
+            return error.unknown
+        except (AttributeError, KeyError):
+            return Unknown(problem=errors.UndefinedName(node.attr, owner=dotted(node.value)))
+
+    def _asked_for(self, node: ast.AST, unknown: Unknown) -> Unknown:
+        """`constants` can stand in for a name, but not for an attribute of a host object."""
+        name = unknown.asks_for or dotted(node).rpartition(".")[2]
+        return Unknown(unknown.reason, unknown.site, unknown.problem, name)
+
+    def known(self, node: ast.AST, value: Any) -> Value:
+        """A host value in the kernel. What is wrong with it counts only if this point is reached."""
+        try:
+            if isinstance(value, Unknown):
+                raise UnknownError(value)
+            if isinstance(value, np.ndarray):
+                return self.apply(node, self._table(self.globals.host.settled(value)))
+            if isinstance(value, tuple) and any(isinstance(item, np.ndarray) for item in value):
+                items = [self.known(node, item) for item in value]
+                if isinstance(value, Named):
+                    return self.apply(node, value.kind, *items)
+                return self.primitive(node, "tuple", *items)
+            result = constant(value)
+        except UnknownError as error:
+            why = self._asked_for(node, error.unknown)
+            if why.problem:
+                return self.report(node, why.problem, why.site)
+            return self.report(node, errors.HostValue(why.asks_for, why.reason, why.site))
+        except CompileError as error:
+            return self.report(node, error.problem)
+        return self.apply(node, result) if getattr(static_value(result.type), "is_property", False) else result
+
+    def _table(self, value: np.ndarray[Any, Any]) -> arrays.Table:
+        array = Array(typenames.from_numpy(value.dtype), value.ndim, "C", Space.CONSTANT)
+        return arrays.Table(array, value.shape, value.tobytes(), self.function.owner)
+
+    def variant(self, path: str) -> Function | None:
+        """The library function that this function's `fastmath` or `debug` puts in the place of `path`."""
+        jit, name = self.function.jit, path.rpartition(".")[2]
+        if not jit or not path.startswith(("operator.", "math.")):
+            return None
+        fast = jit.fastmath and standard.find(f"fastmath.{name}")
+        return (jit.debug and standard.find(f"debug.{name}")) or fast or None

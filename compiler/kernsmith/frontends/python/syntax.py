@@ -1,0 +1,109 @@
+"""Python's own parser, with its positions put in our terms."""
+
+from __future__ import annotations
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kernsmith import limits
+from kernsmith.diagnostics.model import CompileError
+from kernsmith.diagnostics.problems import InvalidSyntax, LimitExceeded
+from kernsmith.diagnostics.source import Site, Source
+
+Definition = ast.FunctionDef | ast.Lambda
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def source_of(name: str, text: str) -> Source:
+    """Python ends a line at a lone carriage return too."""
+    return Source(name, re.sub("\r\n?", "\n", text))
+
+
+def parse(source: Source) -> ast.Module:
+    if len(source.text) > limits.SOURCE_CHARACTERS:
+        raise CompileError(LimitExceeded(f"the length of `{source.name}`", f"{limits.SOURCE_CHARACTERS} characters"))
+    if stray := re.search("[\0\ud800-\udfff]", source.text):
+        problem = InvalidSyntax(f"Python source cannot hold U+{ord(stray[0]):04X}", "save the file as UTF-8")
+        raise CompileError(problem, Site(source, *stray.span()))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.text)
+    except (RecursionError, MemoryError):
+        raise CompileError(LimitExceeded(f"the nesting in `{source.name}`", "what Python can parse")) from None
+    except SyntaxError as error:
+        start = _clamped(source, error.lineno, error.offset)
+        end = max(_clamped(source, error.end_lineno, error.end_offset), min(start + 1, len(source.text)))
+        hint = "the file was read as Python {}.{}".format(*sys.version_info)
+        raise CompileError(InvalidSyntax(error.msg, hint), Site(source, start, end)) from None
+
+
+def _clamped(source: Source, line: int | None, column: int | None) -> int:
+    line = min(max(line or 1, 1), source.text.count("\n") + 1)
+    return source.offset(line, min(max(column or 1, 1), len(source.line(line)) + 1))
+
+
+def _offset(source: Source, line: int, byte: int) -> int:
+    start = source.offset(line, 1)
+    before = source.text[start : start + byte]
+    return start + (byte if before.isascii() else len(before.encode()[:byte].decode()))
+
+
+def site_of(source: Source, node: Any) -> Site:
+    """`ast` counts columns in bytes of UTF-8."""
+    start, end = _offset(source, node.lineno, node.col_offset), _offset(source, node.end_lineno, node.end_col_offset)
+    return Site(source, start, end, node)
+
+
+def name_site(source: Source, definition: Definition) -> Site:
+    site = site_of(source, definition)
+    found = re.compile(r"def[\s\\]+([^\s(\[]+)").match(source.text, site.start)
+    return Site(source, *found.span(1), definition) if found else site
+
+
+def parameters(definition: Definition) -> list[ast.arg]:
+    """Those that a caller can give by position."""
+    return [*definition.args.posonlyargs, *definition.args.args]
+
+
+def body_of(definition: Definition) -> list[ast.stmt]:
+    if isinstance(definition, ast.Lambda):
+        return [ast.copy_location(ast.Return(definition.body), definition.body)]
+    return definition.body
+
+
+def inner_statements(statement: ast.AST) -> Iterator[ast.stmt]:
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for inner in getattr(statement, field, ()):
+            yield from [inner] if isinstance(inner, ast.stmt) else inner.body
+
+
+def bindings(statements: Sequence[ast.AST]) -> dict[str, list[ast.AST | None]]:
+    """The names that these statements bind in their own scope. A plain `name = value` lists its value."""
+    found: dict[str, list[ast.AST | None]] = {}
+    pending = list(statements)
+    for node in pending:  # grows as we go
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                found.setdefault(node.id, []).append(None)
+        elif isinstance(node, ast.Assign) and len(node.targets) == 1 and isinstance(node.targets[0], ast.Name):
+            found.setdefault(node.targets[0].id, []).append(node.value)
+            pending.append(node.value)
+        elif isinstance(node, _SCOPES):
+            found.setdefault(node.name, []).append(node)
+        elif isinstance(node, ast.alias):
+            found.setdefault(node.asname or node.name.partition(".")[0], []).append(None)
+        elif not isinstance(node, (ast.Constant, ast.Lambda, *_COMPREHENSIONS)):
+            pending += ast.iter_child_nodes(node)
+    return found
+
+
+def dotted(node: ast.AST) -> str:
+    """`a.b.c` as it is written, or nothing for another kind of expression."""
+    if isinstance(node, ast.Attribute):
+        return (owner := dotted(node.value)) and f"{owner}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""

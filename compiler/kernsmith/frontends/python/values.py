@@ -1,0 +1,181 @@
+"""What a name can stand for, besides Python's and NumPy's own numbers, strings, tuples and arrays."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.source import Site, Source
+from kernsmith.frontends.python.conversions import Case
+from kernsmith.frontends.python.syntax import Definition, bindings, body_of
+from kernsmith.inference.language import Template
+from kernsmith.ir.types import Owner
+
+MISSING: Any = object()
+
+
+@dataclass(frozen=True, eq=False)
+class Unknown:
+    """A value that we could not work out. Using it is `problem`, or else a request for `constants`."""
+
+    reason: str = ""
+    site: Site | None = None
+    problem: Problem | None = None
+    asks_for: str = ""  # the factory argument that it comes from
+
+
+class UnknownError(Exception):
+    def __init__(self, unknown: Unknown) -> None:
+        self.unknown = unknown
+
+
+@dataclass(frozen=True)
+class External:
+    """Something in a package that is not among the request's files, by its full name."""
+
+    path: str
+
+    def __repr__(self) -> str:
+        return self.path.removeprefix("builtins.").removeprefix("numba.")
+
+
+@dataclass(eq=False, repr=False)
+class Module:
+    """`folder` is where a package keeps its modules. Library modules have no `source`."""
+
+    name: str
+    owner: Owner | None = None
+    source: Source | None = None
+    tree: ast.Module = field(default_factory=lambda: ast.Module([], []))
+    folder: str | None = None
+    variables: dict[str, Any] = field(default_factory=dict)
+    stars: list[str] = field(default_factory=list)  # the external modules of its `from ... import *`
+
+    def __repr__(self) -> str:
+        return f"module {self.name}"
+
+
+@dataclass(eq=False)
+class Scope:
+    module: Module
+    variables: dict[str, Any]
+    parent: Scope | None = None
+
+    def chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def find(self, name: str) -> Any:
+        for scope in self.chain():
+            if name in scope.variables:
+                return scope.variables[name]
+        return MISSING
+
+    def frozen(self) -> Scope:
+        """The names as they are now, in front of those that are bound later."""
+        variables: dict[str, Any] = {}
+        for scope in self.chain():
+            variables = scope.variables | variables
+        return Scope(self.module, variables, self)
+
+
+@dataclass(frozen=True)
+class Jit:
+    """One of Numba's decorators, with its options. `cases` is None if only the host knows the signature."""
+
+    is_cuda: bool
+    device: bool = False
+    fastmath: bool = False
+    debug: bool = False
+    max_threads: int | None = None
+    cases: tuple[Case, ...] | None = ()
+    unsupported: str = ""
+
+
+@dataclass(eq=False, repr=False)
+class Function:
+    """`captured` are the enclosing device function's variables, which each call passes after its own arguments."""
+
+    name: str
+    node: Definition
+    scope: Scope
+    defaults: dict[str, Any] = field(default_factory=dict)
+    jit: Jit | None = None
+    captured: tuple[str, ...] = ()
+    closures: dict[str, Function] = field(default_factory=dict)  # those of `captured` that are inner functions
+    is_property: bool = False
+    overloads: list[Function] = field(default_factory=list)  # a library's further definitions of this name
+    templates: dict[Hashable, Template] = field(default_factory=dict, init=False)
+
+    @property
+    def owner(self) -> Owner | None:
+        return self.scope.module.owner
+
+    @cached_property
+    def bindings(self) -> dict[str, list[ast.AST | None]]:
+        return bindings(body_of(self.node))
+
+    def __repr__(self) -> str:
+        return f"function {self.name}"
+
+
+@dataclass(eq=False)
+class Class:
+    """A class that only gathers constants, or an enumeration."""
+
+    name: str
+    members: dict[str, Any]
+
+
+class Member(NamedTuple):
+    """Of an enumeration."""
+
+    name: str
+    value: Any
+    is_integer: bool
+
+
+@dataclass(frozen=True)
+class TupleClass:
+    name: str
+    fields: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"class {self.name}"
+
+
+class Named(tuple[Any, ...]):
+    """An instance of a `TupleClass`."""
+
+    kind: TupleClass
+
+
+def named_tuple(kind: TupleClass, items: list[Any]) -> Named:
+    value = Named(items)
+    value.kind = kind
+    return value
+
+
+class Operation(Enum):
+    """Syntax that becomes a call, and that may need the library or the request's options to answer."""
+
+    ATTRIBUTE = "attribute"  # of an object, by a name
+    METHOD = "method"  # the same, to be called
+    SET_ATTRIBUTE = "set_attribute"
+    GET_ITEM = "get_item"  # of a container, by its indices
+    SET_ITEM = "set_item"  # the container, the value, and then the indices
+    ADDRESS = "address"
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """The last operand of a call, if it has keyword arguments: it names those just before it."""
+
+    names: tuple[str, ...]
