@@ -154,7 +154,7 @@ def slices(c, f, out):
 @cuda.jit("void(f8[:, ::1], i4[:, ::1], f8[:, :])")
 def array_methods(x, wide, out):
     i = cuda.grid(1)
-    out[i, 0], out[i, 1], out[i, 2], out[i, 3] = x[i].sum(), x[i].min(), x[i].max(), x[i].mean()
+    out[i, 0], out[i, 1], out[i, 2], out[i, 3] = x[i].sum(), max(x[i]), min(x[i, 3:]), x[i].mean()
     out[i, 4], out[i, 5], out[i, 6] = wide[i].sum(), wide[i].view(np.uint8)[5], x.ndim + x.size + x.itemsize
 
 
