@@ -6,8 +6,10 @@ import hashlib
 import json
 import math
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal, get_args
 
 from kernsmith.analysis.ranges import LARGEST_GROUP
@@ -16,7 +18,10 @@ EmitKind = Literal["binary", "typed", "optimized", "llvm", "asm"]
 LanguageName = Literal["julia", "python", "java", "sycl", "opencl"]
 MOST_DIMENSIONS = 8
 
+_EMIT_KINDS = get_args(EmitKind)
 _SUFFIXES = {"julia": ".jl", "python": ".py", "java": ".java", "sycl": ".cpp", "opencl": ".cl"}
+_IMPORTS = [re.compile(rf"{word}\s.*") for word in ("from", "import", "package", "using")]
+_canonical_json = json.JSONEncoder(sort_keys=True, default=repr).encode
 
 
 class RequestError(ValueError):
@@ -84,8 +89,8 @@ class Request:
         language = self.language or next((name for name, end in _SUFFIXES.items() if self.filename.endswith(end)), "")
         if language not in _SUFFIXES:
             raise RequestError("language", f"must be one of {', '.join(_SUFFIXES)}, unless `filename` settles it")
-        if unknown := set(self.emit) - set(get_args(EmitKind)):
-            raise RequestError("emit", f"has no `{min(unknown)}`; choose from {', '.join(get_args(EmitKind))}")
+        if unknown := set(self.emit).difference(_EMIT_KINDS):
+            raise RequestError("emit", f"has no `{min(unknown)}`; choose from {', '.join(_EMIT_KINDS)}")
         files = {normal_path(path): text for path, text in self.files.items()}
         loaded_by = self.loaded_by and normal_path(self.loaded_by)
         if loaded_by and loaded_by not in files:
@@ -96,21 +101,49 @@ class Request:
 
     def key(self, compiler: str) -> str:
         """A hash of all that decides the result. Of the paths, only their layout around the source counts."""
-        folder = posixpath.dirname(f"/{self.filename}")
-
-        def relative(path: str) -> str:
-            return "" if path == self.filename else posixpath.relpath(f"/{path}", folder)
-
+        others = {path: text for path, text in self.files.items() if path != self.filename}
         parts = {
             **vars(self),
             "compiler": compiler,
-            "filename": posixpath.basename(self.filename) if self.loaded_by else None,
-            "files": {relative(path): text for path, text in self.files.items()},
-            "loaded_by": self.loaded_by and relative(self.loaded_by),
-            "options": asdict(self.options),
+            "source": _digest(self.source),
+            "filename": self._names_in_use(others) if others else None,
+            "files": {self._relative(path): _digest(text) for path, text in others.items()},
+            "loaded_by": self.loaded_by and self._relative(self.loaded_by),
+            # The order of the fields inside a constant may matter.
+            "constants": {name: json.dumps(value, default=repr) for name, value in self.constants.items()},
+            "options": vars(self.options),
             "emit": sorted(set(self.emit)),
         }
-        return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()
+        return _digest(_canonical_json(parts))
+
+    def _relative(self, path: str) -> str:
+        if path == self.filename:
+            return ""
+        source, other = self.filename.split("/")[:-1], path.split("/")
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(source, other[:-1], strict=False))))
+        return f"{len(source) - shared}:{'/'.join(other[shared:])}"
+
+    def _names_in_use(self, others: Mapping[str, str]) -> list[str | None]:
+        """The parts of the source's path, from the end, by which an `include` or an import may find a file."""
+        *folders, name = self.filename.split("/")
+        texts = (self.source, *others.values())
+        lines = (line for text in texts for pattern in _IMPORTS for line in pattern.findall(text))
+        imported = {"..", *re.findall(r"\w+", " ".join(lines))}
+        is_included = self.loaded_by or name.partition(".")[0] in imported or any(f'{name}"' in t for t in texts)
+        # Julia finds the package `Name` as `src/Name.jl`.
+        if any(posixpath.basename(path).removesuffix(".jl") in imported for path in others):
+            imported.add("src")
+        used = [folder if folder in imported or any(f"/{folder}/" in t for t in texts) else None for folder in folders]
+        return [name if is_included else None, *(f"{n}:{folder}" for n, folder in enumerate(used[::-1]) if folder)]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def is_package_path(path: str) -> bool:
+    """Whether a file lies where a Julia package keeps its sources, and so may use names from files that we lack."""
+    return not {"src", "ext"}.isdisjoint(path.split("/"))
 
 
 def normal_path(path: str) -> str:

@@ -2,32 +2,67 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI
 
 from kernsmith import __version__
-from kernsmith_service.api.problems import BodyLimit, answer_with_problems
-from kernsmith_service.api.routes import router
+from kernsmith_service.access.policy import OPEN_PATHS, Policy
+from kernsmith_service.api import batches, operation, routes
+from kernsmith_service.api.context import Service
+from kernsmith_service.api.gate import Gate
+from kernsmith_service.api.problems import answer_with_problems
+from kernsmith_service.cache.results import ResultCache
+from kernsmith_service.jobs.job import Executor
+from kernsmith_service.jobs.local import LocalExecutor
 from kernsmith_service.jobs.service import Jobs
 from kernsmith_service.settings import Settings
-from kernsmith_service.store.artifacts import ArtifactStore
+from kernsmith_service.store import open_store
 
 
-def create_app(settings: Settings) -> FastAPI:
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """With the token, and without FastAPI's own 422, since a malformed request gets a 400 here."""
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        for path, methods in schema["paths"].items():
+            for described in methods.values():
+                described["security"] = [] if path in OPEN_PATHS else [{"token": []}, {}]
+                if described["responses"].get("422", {}).get("description") == "Validation Error":
+                    del described["responses"]["422"]
+        for name in ("HTTPValidationError", "ValidationError"):
+            schema["components"]["schemas"].pop(name, None)
+        return schema
+
+
+def _start_executor(settings: Settings) -> Executor:
+    if not settings.broker_url:
+        return LocalExecutor(settings)
+    from kernsmith_service.jobs.remote import CeleryExecutor  # a lone server need not load Celery
+
+    return CeleryExecutor(settings.broker_url, settings)
+
+
+def create_app(settings: Settings, policy: Policy) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
-        with (
-            closing(ArtifactStore(settings.data_dir, settings.store_megabytes << 20)) as store,
-            closing(Jobs(settings)) as jobs,
-        ):
-            yield {"store": store, "jobs": jobs, "targets": await jobs.describe_targets()}
+        async with AsyncExitStack() as stack:
+            store = open_store(settings)
+            await store.start()
+            stack.push_async_callback(store.close)
+            jobs = Jobs(_start_executor(settings), ResultCache(store), settings)
+            stack.push_async_callback(jobs.close)
+            routes.describe_targets()  # loads every target, which a cache key needs
+            gc.freeze()
+            yield {"service": Service(settings, store, jobs)}
 
     summary = "Post a GPU kernel's source and argument types; get a binary, or the line at fault."
-    app = FastAPI(title="Kernsmith", version=__version__, summary=summary, lifespan=lifespan, redoc_url=None)
-    app.include_router(router)
-    app.add_middleware(BodyLimit, megabytes=settings.body_megabytes)
+    app = _App(title="Kernsmith", version=__version__, summary=summary, lifespan=lifespan, redoc_url=None)
+    for module in (routes, batches, operation):
+        app.include_router(module.router)
+    app.add_middleware(Gate, policy=policy, body_megabytes=settings.body_megabytes)
     answer_with_problems(app)
     return app

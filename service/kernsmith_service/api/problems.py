@@ -1,76 +1,82 @@
-"""Answers a request that is itself wrong, as `application/problem+json`."""
+"""Answers a request that gets no result, as `application/problem+json`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic_core import to_json
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kernsmith.devices import DeviceUnavailableError
 from kernsmith.request import RequestError
 from kernsmith_service.api.replies import ProblemReply
+from kernsmith_service.jobs.job import Json
+from kernsmith_service.refusal import RefusedError
 
 MEDIA_TYPE = "application/problem+json"
+_DESCRIPTIONS = {
+    400: "The request is malformed.",
+    401: "The token is missing or wrong.",
+    403: "The token lacks the scope, or the request is from another site's page.",
+    404: "There is none, or it was evicted.",
+    413: "The body is too large.",
+    429: "The token is past its rate.",
+    503: "The queue is full, or something that the request needs is unavailable.",
+}
 
 
-def problem(status: int, detail: str, field: str | None = None, headers: Mapping[str, str] | None = None) -> Response:
-    text = detail.encode(errors="replace").decode()
-    body = ProblemReply(
-        title=HTTPStatus(status).phrase,
-        status=status,
-        detail=text,
-        field=field and field.encode(errors="replace").decode(),
-    )
-    return Response(body.model_dump_json(exclude_none=True), status, headers, MEDIA_TYPE)
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """For a route's schema: these problems, and those that any route may give."""
+    content = {MEDIA_TYPE: {"schema": ProblemReply.model_json_schema()}}
+    return {n: {"description": _DESCRIPTIONS[n], "content": content} for n in sorted({401, 403, 429, *statuses})}
+
+
+def problem_body(refusal: RefusedError) -> Json:
+    # Either may quote the client's text, with a lone surrogate in it.
+    detail, field = (text and text.encode(errors="replace").decode() for text in (refusal.detail, refusal.field))
+    body = {"type": "about:blank", "title": HTTPStatus(refusal.status).phrase, "status": refusal.status}
+    return body | {"detail": detail} | ({"field": field} if field else {})
+
+
+def problem(refusal: RefusedError) -> Response:
+    headers = {"retry-after": str(refusal.retry_after)} if refusal.retry_after else {}
+    if refusal.status == HTTPStatus.UNAUTHORIZED:
+        headers["www-authenticate"] = "Bearer"
+    return Response(to_json(problem_body(refusal)), refusal.status, headers, MEDIA_TYPE)
 
 
 def answer_with_problems(app: FastAPI) -> None:
+    """`RefusedError` itself is answered by the gate."""
+
     @app.exception_handler(RequestValidationError)
     async def invalid_body(request: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
-        if first["type"] == "json_invalid":
-            return problem(400, f"the body is not JSON: {first['ctx']['error']} at character {first['loc'][-1]}")
-        # Pydantic adds the member of a union to the path; a client knows only the field.
-        path = [
-            str(part) for part in first["loc"][1:] if "[" not in str(part) and part not in ("constrained-str", "str")
-        ]
-        if not path:
-            return problem(400, "the body must be one JSON object, sent as `content-type: application/json`")
-        return problem(400, f"{'.'.join(path)}: {first['msg']}", ".".join(path))
+        return problem(_malformed(error))
 
     @app.exception_handler(RequestError)
     async def invalid_request(request: Request, error: RequestError) -> Response:
-        return problem(400, str(error), error.field)
-
-    @app.exception_handler(DeviceUnavailableError)
-    async def no_device(request: Request, error: DeviceUnavailableError) -> Response:
-        return problem(503, str(error), "device")
+        return problem(RefusedError.malformed(error))
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        return problem(error.status_code, error.detail, headers=error.headers)
+        detail = error.detail
+        if isinstance(error.__cause__, RecursionError):
+            detail = "the body is past the limit on nesting"
+        elif isinstance(error.__cause__, UnicodeError):
+            detail = "the body is not UTF-8"
+        response = problem(RefusedError(error.status_code, detail))
+        response.headers.update(error.headers or {})
+        return response
 
 
-class BodyLimit:
-    """Refuses a body as soon as it is known to be too large."""
-
-    def __init__(self, app: ASGIApp, megabytes: int) -> None:
-        self._app = app
-        self._megabytes = megabytes
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
-
-        async def counted() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > self._megabytes << 20:
-                raise HTTPException(413, f"the body is past the limit of {self._megabytes} MB")
-            return message
-
-        await self._app(scope, counted, send)
+def _malformed(error: RequestValidationError) -> RefusedError:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return RefusedError(400, f"the body is not JSON: {first['ctx']['error']} at character {first['loc'][-1]}")
+    # Pydantic adds the member of a union to the path; a client knows only the field.
+    path = [str(part) for part in first["loc"][1:] if "[" not in str(part) and part not in ("constrained-str", "str")]
+    if not path:
+        return RefusedError(400, "the body must be one JSON object, sent as `content-type: application/json`")
+    field = ".".join(path)
+    return RefusedError(400, f"{field}: {first['msg'].removeprefix('Value error, ')}", field)

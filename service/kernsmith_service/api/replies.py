@@ -11,13 +11,14 @@ from kernsmith.passes.schedule import PassReport
 from kernsmith.result import KernelSummary, Outcome
 
 
-class ArtifactReply(BaseModel):
+class ArtifactReply(BaseModel, use_attribute_docstrings=True):
     kind: str
     format: str
     sha256: str
     size: int
     data: str
-    url: str
+    url: str | None
+    """Null if the store could not take it."""
 
 
 class CompileReply(BaseModel):

@@ -2,19 +2,40 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from itertools import product
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StringConstraints,
+)
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
-from kernsmith.api import make_request
 from kernsmith.devices.launch import Launch
 from kernsmith.devices.prepare import target_for
-from kernsmith.request import EmitKind, LanguageName, Request
+from kernsmith.request import EmitKind, LanguageName, Options, Request, RequestError
+
+T = TypeVar("T")
+MOST_FILES = 5_000
+MOST_BATCH_JOBS = 10_000
+MOST_CONSTANT_BYTES = 1 << 20
+MOST_SIGNATURE_CHARACTERS = 1 << 16
+_DEFAULT_OPTIONS = Options()
 
 # A length constraint makes pydantic refuse a lone surrogate, which JSON allows and UTF-8 cannot hold.
 Text = Annotated[str, StringConstraints(min_length=0)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=4096)]
 Sizes = Annotated[list[StrictInt], BeforeValidator(lambda value: [value] if isinstance(value, int) else value)]
+Type = Annotated[str, StringConstraints(max_length=MOST_SIGNATURE_CHARACTERS)]
+Signature = Annotated[list[Type], Field(max_length=1024)] | Type
+Files = Annotated[dict[Name, Text], Field(max_length=MOST_FILES)]
 
 _SOURCE = """using KernelAbstractions
 
@@ -24,6 +45,36 @@ _SOURCE = """using KernelAbstractions
 end
 """
 _EXAMPLE: dict[str, Any] = {"language": "julia", "source": _SOURCE, "signature": ["DeviceVector{Float32}"]}
+_BATCH_EXAMPLE: dict[str, Any] = {
+    "files": {"double.jl": _SOURCE},
+    "items": [
+        {
+            "filename": "double.jl",
+            "signatures": [["DeviceVector{Float32}"], ["DeviceVector{Int32}"]],
+            "targets": ["spirv", "ptx:sm_90"],
+        }
+    ],
+}
+
+
+def _portable(value: T) -> T:
+    """JSON that every process on the job's way can read and write."""
+    try:
+        from_json(to_json([[[[value]]]]))  # as deep as it will lie in a message
+    except (PydanticSerializationError, ValueError):
+        raise ValueError("must be valid Unicode, within the limit of 190 levels of nesting") from None
+    return value
+
+
+def _constants(value: dict[str, Any]) -> dict[str, Any]:
+    text = to_json(_portable(value))
+    if len(text) > MOST_CONSTANT_BYTES:
+        raise ValueError(f"is past the limit of {MOST_CONSTANT_BYTES >> 20} MB")
+    try:
+        from_json(text, allow_inf_nan=False)
+    except ValueError:
+        raise ValueError('must spell a number that is not finite as "nan", "inf" or "-inf"') from None
+    return value
 
 
 class Strict(BaseModel):
@@ -51,36 +102,96 @@ class OptionsBody(Strict):
     """What the language's own compiler is known to refuse is an error."""
 
 
-class CompileBody(Strict):
-    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
-
-    source: Text
-    """A whole file, host code included. It is parsed, never executed."""
+class KernelFields(Strict):
     language: LanguageName | None = None
     """May be left out when `filename` settles it."""
     filename: Name | None = None
     """The source's path from the project's root."""
-    files: dict[Name, Text] = Field(default_factory=dict)
-    """All that the source can include or import, by path from the same root."""
     loaded_by: Name | None = None
     """The file in `files` that includes the source and gives it its context."""
     kernel: Name | None = None
     """`name`, `outer.inner` or `name:LINE`. May be left out when the source has one kernel."""
-    signature: list[Text] | Text | None = None
-    """Argument types in the language's own spelling. May be left out when the source states them."""
-    constants: dict[Name, Any] = Field(default_factory=dict)
+    constants: Annotated[dict[Name, Any], AfterValidator(_constants)] = Field(default_factory=dict)
     """Values of globals that only the host could compute, and of scalar arguments to specialise on."""
+    options: OptionsBody | None = None
+    emit: list[EmitKind] = Field(default_factory=lambda: list[EmitKind](["binary"]), max_length=16)
+    """By default, the binary."""
+
+    def request_with(self, source: str, files: dict[str, str], signature: Signature | None, target: str) -> Request:
+        return Request(
+            source=source,
+            language=self.language or "",
+            filename=self.filename or "",
+            files=files,
+            loaded_by=self.loaded_by,
+            kernel=self.kernel,
+            signature=signature,
+            constants=self.constants,
+            target=target,
+            options=Options(**vars(self.options)) if self.options else _DEFAULT_OPTIONS,
+            emit=self.emit,
+        )
+
+
+class CompileBody(KernelFields):
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
+
+    source: Text
+    """A whole file, host code included. It is parsed, never executed."""
+    files: Files = Field(default_factory=dict)
+    """All that the source can include or import, by path from the same root."""
+    signature: Signature | None = None
+    """Argument types in the language's own spelling. May be left out when the source states them."""
     target: Name | None = None
     """One of `/v1/targets`. By default `spirv`, or for a run the device's own."""
-    options: OptionsBody = Field(default_factory=OptionsBody)
-    emit: list[EmitKind] = Field(default=["binary"])
 
     def to_request(self) -> Request:
-        fields = self.model_dump(include=set(CompileBody.model_fields) - {"source", "target"}, exclude_none=True)
-        return make_request(self.source, fields | {"target": self.chosen_target()})
+        return self.request_with(self.source, self.files, self.signature, self.chosen_target())
 
     def chosen_target(self) -> str:
         return self.target or "spirv"
+
+
+class BatchItem(KernelFields):
+    source: Text | None = None
+    """By default, the text of `filename` in the batch's `files`."""
+    signatures: list[Signature | None] = Field([None], min_length=1)
+    """May be left out when the source states them."""
+    targets: list[Name] = Field(["spirv"], min_length=1)
+
+
+class Variant(NamedTuple):
+    """One job of a batch. `item` is a position in its `items`."""
+
+    item: int
+    signature: Signature | None
+    target: str
+
+
+class BatchBody(Strict):
+    model_config = ConfigDict(json_schema_extra={"examples": [_BATCH_EXAMPLE]})
+
+    action: Literal["compile", "check"] = "compile"
+    files: Files = Field(default_factory=dict)
+    """Sent once, and seen by every item."""
+    items: list[BatchItem] = Field(min_length=1, max_length=MOST_BATCH_JOBS)
+
+    def require_consistent(self) -> None:
+        count = sum(len(item.signatures) * len(item.targets) for item in self.items)
+        if count > MOST_BATCH_JOBS:
+            raise RequestError("items", f"make {count} jobs, which is past the limit of {MOST_BATCH_JOBS}")
+        for position, item in enumerate(self.items):
+            if item.source is None and item.filename not in self.files:
+                raise RequestError(f"items.{position}.filename", "must be one of `files`, unless `source` is given")
+
+    def variants(self) -> Iterator[Variant]:
+        for position, item in enumerate(self.items):
+            yield from (Variant(position, *pair) for pair in product(item.signatures, item.targets))
+
+    def to_request(self, variant: Variant) -> Request:
+        item = self.items[variant.item]
+        source = self.files[item.filename or ""] if item.source is None else item.source
+        return item.request_with(source, self.files, variant.signature, variant.target)
 
 
 class LaunchBody(Strict):
@@ -104,7 +215,7 @@ class RunBody(CompileBody):
     device: Name = "opencl"
     """One of the devices in `/v1/targets`."""
     launch: LaunchBody
-    args: list[Any] | dict[Name, Any] = Field(default_factory=list)
+    args: Annotated[list[Any] | dict[Name, Any], AfterValidator(_portable)] = Field(default_factory=list)
     """By position or by name. The reply has the same form."""
 
     def chosen_target(self) -> str:

@@ -1,85 +1,145 @@
-"""A pool of worker processes, in which a crash or a hang costs only its own job."""
+"""Worker processes, in which a crash or a hang costs only its own job.
+
+Each has a pipe of its own. A pool whose workers share one queue is broken by a worker that dies holding its lock.
+"""
 
 from __future__ import annotations
 
-import asyncio
+import math
 import multiprocessing
 import resource
 import signal
 from collections.abc import Callable
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from queue import LifoQueue
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+import psutil
+from structlog.contextvars import bound_contextvars, get_contextvars
+
+from kernsmith.request import RequestError
+from kernsmith_service import metrics
+from kernsmith_service.logs import configure_logs, log
+from kernsmith_service.settings import Settings
 
 T = TypeVar("T")
-_MOST_RESUBMISSIONS = 3
+_START_SECONDS = 120
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["kernsmith_service.jobs.tasks"])
+_CONTEXT.set_forkserver_preload([__name__, "kernsmith_service.jobs.tasks", "kernsmith_service.jobs.warm"])
 
 
 class WorkerDiedError(RuntimeError):
-    pass
+    @classmethod
+    def with_status(cls, status: int | None) -> WorkerDiedError:
+        return cls(signal.strsignal(-status) if status and status < 0 else f"exit status {status}")
 
 
-def _start_worker(most_bytes: int, warm_up: Callable[[], None] | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops its workers
-    # The data limit, since GPU drivers reserve far more address space than they use.
-    resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+def _serve(pipe: Connection, settings: Settings) -> None:
+    # The parent stops its workers, once it has drained.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    # The data limit, since libraries reserve far more address space than they use.
+    resource.setrlimit(resource.RLIMIT_DATA, (settings.compile_megabytes << 20,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if warm_up:
-        warm_up()
+    configure_logs(settings.log_level)
+    process = psutil.Process()
+    with suppress(EOFError, OSError):
+        pipe.send(None)
+        while True:
+            task, argument, context = pipe.recv()
+            signal.alarm(math.ceil(settings.compile_seconds) + 5)  # in case the parent is no longer there to end it
+            outcome: Any
+            try:
+                with bound_contextvars(**context):
+                    outcome = task(argument)
+            except (RequestError, MemoryError) as error:
+                outcome = error.with_traceback(None)
+            except Exception as error:
+                log.exception("a job failed", **context)
+                outcome = WorkerDiedError(type(error).__name__)
+            signal.alarm(0)
+            pipe.send((outcome, process.memory_info().rss))
+
+
+class _Worker:
+    def __init__(self, settings: Settings) -> None:
+        self.pipe, theirs = _CONTEXT.Pipe()
+        self.process = _CONTEXT.Process(target=_serve, args=(theirs, settings), name="kernsmith-compiler")
+        with theirs:
+            self.process.start()
+        try:
+            self.receive(_START_SECONDS)
+        except OSError:
+            self.stop()
+            raise
+
+    def receive(self, seconds: float) -> Any:
+        if not self.pipe.poll(seconds):
+            raise TimeoutError
+        return self.pipe.recv()
+
+    def stop(self) -> int | None:
+        """How it ended."""
+        self.pipe.close()
+        self.process.kill()
+        self.process.join(5)
+        return self.process.exitcode
 
 
 class WorkerPool:
-    """A job raises `TimeoutError` at the deadline, and `WorkerDiedError` if it takes its process with it."""
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # None stands for a worker that is started when it is next needed.
+        self._idle = LifoQueue[_Worker | None]()
+        self._all = {_Worker(settings) for _ in range(settings.workers)}
+        self._is_closed = False
+        for worker in self._all:
+            self._idle.put(worker)
 
-    def __init__(
-        self,
-        workers: int,
-        seconds: float,
-        megabytes: int,
-        jobs_per_worker: int,
-        warm_up: Callable[[], None] | None = None,
-    ) -> None:
-        self.seconds = seconds
-        self._new_pool: Callable[[], ProcessPool] = lambda: ProcessPool(
-            workers, jobs_per_worker, _start_worker, [megabytes << 20, warm_up], _CONTEXT
-        )
-        self._pool = self._new_pool()
-
-    async def submit(self, job: Callable[..., T], *args: Any) -> T:
-        for _ in range(_MOST_RESUBMISSIONS):
-            pool = self._pool
-            try:
-                future = pool.schedule(job, list(args), timeout=self.seconds)
-            except RuntimeError:
-                self._replace(pool)
-                continue
-            try:
-                result: T = await asyncio.wrap_future(future)
-            except ProcessExpired as error:
-                raise WorkerDiedError(_cause(error.exitcode)) from None
-            except BrokenProcessPool:
-                # An idle worker's death breaks the whole pool, through no fault of this job.
-                self._replace(pool)
+    def call(self, task: Callable[[Any], T], argument: object) -> T:
+        """Raises `TimeoutError` at the deadline, `MemoryError` at the cap, and `WorkerDiedError`."""
+        worker = self._idle.get()
+        try:
+            # A worker may die through no fault of its job, so only a second death, of a new one, fails the job.
+            for _ in range(2):
+                if self._is_closed:
+                    raise WorkerDiedError("the service is stopping")
+                try:
+                    if worker is None:
+                        self._all.add(worker := _Worker(self._settings))
+                    worker.pipe.send((task, argument, get_contextvars()))
+                    outcome, resident = worker.receive(self._settings.compile_seconds)
+                    break
+                except TimeoutError:
+                    self._retire(worker, "timeout")
+                    worker = None
+                    raise
+                except (EOFError, OSError):
+                    status, worker = self._retire(worker, "died"), None
             else:
-                return result
-        raise WorkerDiedError("workers keep dying")
+                raise WorkerDiedError.with_status(status)
+            # LLVM keeps a little memory from every compile.
+            if resident > self._settings.worker_megabytes << 20 or isinstance(outcome, MemoryError):
+                self._retire(worker, "memory")
+                worker = None
+        finally:
+            self._idle.put(worker)
+        if isinstance(outcome, Exception):
+            raise outcome
+        result: T = outcome
+        return result
 
-    def _replace(self, broken: ProcessPool) -> None:
-        if self._pool is broken:
-            self._pool = self._new_pool()
-            asyncio.get_running_loop().run_in_executor(None, _stop, broken)
+    def _retire(self, worker: _Worker | None, reason: str) -> int | None:
+        if worker is None:
+            return None
+        self._all.discard(worker)
+        status = worker.stop()
+        metrics.REPLACED.labels(reason).inc()
+        log.info("a worker is replaced", reason=reason, pid=worker.process.pid, status=status)
+        return status
 
     def close(self) -> None:
-        _stop(self._pool)
-
-
-def _stop(pool: ProcessPool) -> None:
-    pool.stop()
-    pool.join()
-
-
-def _cause(exit_code: int) -> str:
-    return signal.strsignal(-exit_code) or "killed" if exit_code < 0 else f"exit status {exit_code}"
+        self._is_closed = True
+        for worker in list(self._all):
+            worker.process.kill()

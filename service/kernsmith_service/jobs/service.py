@@ -1,84 +1,104 @@
-"""Hands each request to workers, and turns what befalls them into diagnostics."""
+"""A job's way through the service: the cache, then a job already in flight, then the queue and a worker."""
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+import asyncio
+import contextvars
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
-from kernsmith.devices import DeviceUnavailableError, KernelCrashError
-from kernsmith.devices.execute import Execution
-from kernsmith.devices.findings import Crashed, fault_finding
-from kernsmith.devices.launch import Launch
-from kernsmith.diagnostics.model import Finding, Problem
-from kernsmith.diagnostics.problems import InternalError, LimitExceeded
-from kernsmith.diagnostics.report import report
-from kernsmith.request import Request, RequestError
-from kernsmith.result import Result
-from kernsmith.version import compiler_id
-from kernsmith_service.jobs import tasks
-from kernsmith_service.jobs.pool import WorkerDiedError, WorkerPool
+from kernsmith_service import metrics
+from kernsmith_service.cache.results import ResultCache
+from kernsmith_service.jobs.job import Answer, Executor, Job, Json, Lane, is_our_fault
+from kernsmith_service.jobs.turns import Turns
 from kernsmith_service.settings import Settings
 
-log = logging.getLogger(__name__)
+_HITS, _MISSES, _JOINS = (metrics.LOOKUPS.labels(result) for result in ("hit", "miss", "joined"))
 
-# LLVM keeps a little memory from every compile.
-COMPILES_PER_WORKER = 1000
+
+@dataclass
+class _Flight:
+    task: asyncio.Task[Json] = field(init=False)
+    clients: int = 0
+    has_started: bool = False
 
 
 class Jobs:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._compilers = WorkerPool(
-            settings.workers, settings.compile_seconds, settings.compile_megabytes, COMPILES_PER_WORKER, tasks.warm_up
-        )
-        # A kernel can write anywhere in the process that runs it, so that process serves nothing else.
-        self._runners = WorkerPool(settings.workers, settings.run_seconds, settings.run_megabytes, jobs_per_worker=1)
+    def __init__(self, executor: Executor, cache: ResultCache, settings: Settings) -> None:
+        self.executor = executor
+        self.cache = cache
+        # Runs take seconds, so they have slots of their own.
+        self._compiles = Turns(executor.slots, settings)
+        self._runs = Turns(executor.slots, settings)
+        self._threads = ThreadPoolExecutor(2 * executor.slots, "job")
+        self._flights: dict[object, _Flight] = {}
 
-    def close(self) -> None:
-        self._compilers.close()
-        self._runners.close()
+    def require_room(self) -> None:
+        self._compiles.require_room()
 
-    async def describe_targets(self) -> list[dict[str, Any]]:
-        return await self._compilers.submit(tasks.describe_targets)
+    async def cached(self, job: Job) -> Json | None:
+        if job.run:
+            return None
+        flight = self._flights.get(job.identity)
+        reply = await self.cache.find(job)
+        if not reply and flight and flight.task.done():  # it was stored while we looked
+            reply = await self.cache.find(job)
+        if reply:
+            _HITS.inc()
+        return reply
 
-    async def check(self, request: Request) -> Result:
-        return await self._compile(tasks.check, request)
-
-    async def compile(self, request: Request) -> Result:
-        return await self._compile(tasks.compile, request)
-
-    async def run(self, request: Request, device: str, launch: Launch, args: Any) -> tuple[Result, Execution | None]:
-        result = await self._compile(tasks.compile_for_run, request, launch, args)
-        if not result.ok:
-            return result, None
-        execution, findings = None, list[Finding]()
+    async def compute(self, job: Job, lane: Lane, client: str) -> Json:
+        """A job whose callers are all cancelled is dropped, unless a worker has it: then it ends, and is kept."""
+        identity = job.identity or object()
+        if flight := self._flights.get(identity):
+            _JOINS.inc()
+        else:
+            turns = self._runs if job.run else self._compiles
+            if lane != "batch":  # a batch was admitted as a whole, and queues only a few jobs at a time
+                turns.require_room()
+            flight = self._flights[identity] = _Flight()
+            flight.task = asyncio.create_task(self._fly(flight, turns, job, lane, client))
+            flight.task.add_done_callback(lambda _: self._land(identity, flight))
+        flight.clients += 1
         try:
-            execution = await self._runners.submit(tasks.execute, device, result.binary, result.manifest, launch, args)
-            findings += [fault_finding(fault, request) for fault in execution.faults]
-        except TimeoutError:
-            findings.append((LimitExceeded("the run's time", f"{self._runners.seconds:g} seconds"), None))
-        except MemoryError:
-            findings.append((LimitExceeded("the run's memory", f"{self._settings.run_megabytes} MB"), None))
-        except (WorkerDiedError, KernelCrashError) as error:
-            findings.append((Crashed(str(error)), None))
-        except (RequestError, DeviceUnavailableError):
-            raise
-        except Exception as error:
-            log.exception("the %s device failed", device)
-            findings.append((InternalError("run", type(error).__name__), None))
-        artifacts = [artifact for artifact in result.artifacts if artifact.kind in request.emit]
-        return replace(result, artifacts=artifacts, diagnostics=[*result.diagnostics, *report(findings)]), execution
+            return await asyncio.shield(flight.task)
+        finally:
+            flight.clients -= 1
+            if not flight.clients and not flight.has_started:
+                flight.task.cancel()
+                self._land(identity, flight)
 
-    async def _compile(self, task: Callable[..., Result], request: Request, *args: Any) -> Result:
-        problem: Problem
+    def _land(self, identity: object, flight: _Flight) -> None:
+        if self._flights.get(identity) is flight:
+            del self._flights[identity]
+        if flight.task.done() and not flight.task.cancelled():
+            flight.task.exception()  # there may be no client left to hear of it
+
+    async def _fly(self, flight: _Flight, turns: Turns, job: Job, lane: Lane, client: str) -> Json:
+        await turns.acquire((lane, client))
+        flight.has_started = True
+        if not job.run:
+            _MISSES.inc()
         try:
-            return await self._compilers.submit(task, request, *args)
-        except TimeoutError:
-            problem = LimitExceeded("the compile's time", f"{self._compilers.seconds:g} seconds")
-        except MemoryError:
-            problem = LimitExceeded("the compile's memory", f"{self._settings.compile_megabytes} MB")
-        except WorkerDiedError as error:
-            problem = InternalError("worker", str(error))
-        return Result(compiler=compiler_id(), key=request.key(compiler_id()), diagnostics=report([(problem, None)]))
+            work = contextvars.copy_context().run
+            answer = await asyncio.get_running_loop().run_in_executor(self._threads, work, self._execute, job, lane)
+        finally:
+            turns.release()
+        return await self.cache.keep(job, answer)
+
+    def _execute(self, job: Job, lane: Lane) -> Answer:
+        started, outcome = time.perf_counter(), "refused"
+        try:
+            with metrics.RUNNING.track_inprogress():
+                answer = self.executor.execute(job, lane)
+            outcome = "internal-error" if is_our_fault(answer.reply) else answer.reply["outcome"]
+            return answer
+        finally:
+            metrics.JOBS.labels(job.kind, outcome).observe(time.perf_counter() - started)
+
+    async def close(self) -> None:
+        for flight in list(self._flights.values()):
+            flight.task.cancel()
+        self.executor.close()
+        await asyncio.to_thread(self._threads.shutdown)

@@ -1,1 +1,13 @@
-"""What the service keeps on disk."""
+"""Where results, artifacts and batches are kept."""
+
+from __future__ import annotations
+
+from kernsmith_service.settings import Settings
+from kernsmith_service.store.interface import Store
+from kernsmith_service.store.s3 import S3Store
+from kernsmith_service.store.sqlite import SqliteStore
+
+
+def open_store(settings: Settings) -> Store:
+    most_bytes = settings.store_megabytes << 20
+    return S3Store(settings.store_url, most_bytes) if settings.store_url else SqliteStore(settings.data_dir, most_bytes)

@@ -1,0 +1,25 @@
+# PoCL 7 comes from conda-forge, since Debian's takes no SPIR-V; so do the linker and libraries for AMD GPUs.
+FROM mambaorg/micromamba:2.3.2
+
+ARG PREFIX=/opt/kernsmith
+ENV PATH="${PREFIX}/bin:${PATH}" \
+    OCL_ICD_VENDORS="${PREFIX}/etc/OpenCL/vendors" \
+    KERNSMITH_DATA_DIR=/data
+
+USER 0
+WORKDIR /src
+RUN micromamba create --yes --quiet --prefix "${PREFIX}" --override-channels --channel conda-forge \
+        python=3.11 pip 'pocl-cpu>=7' libseccomp lld llvm-tools rocm-device-libs
+COPY pyproject.toml README.md LICENSE ./
+COPY compiler compiler
+COPY service service
+RUN pip install --no-cache-dir --quiet . && install -d -o 10001 -g 10001 "${KERNSMITH_DATA_DIR}"
+
+USER 10001:10001
+WORKDIR /
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=10s --start-period=60s \
+    CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+ENTRYPOINT ["kernsmith"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -1,0 +1,4 @@
+from kernsmith_service.cli import app
+
+if __name__ == "__main__":
+    app(prog_name="kernsmith")

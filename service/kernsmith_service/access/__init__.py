@@ -1,0 +1,8 @@
+"""Who may ask for what, and how often."""
+
+from enum import StrEnum
+
+
+class Scope(StrEnum):
+    COMPILE = "compile"
+    RUN = "run"

@@ -1,0 +1,86 @@
+"""Decides from a request's path and headers whether to hear it."""
+
+from __future__ import annotations
+
+import ipaddress
+import math
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kernsmith_service.access import Scope
+from kernsmith_service.access.tokens import Keyring
+from kernsmith_service.refusal import RefusedError
+from kernsmith_service.settings import Settings
+
+OPEN_PATHS = frozenset({"/healthz", "/docs", "/openapi.json"})
+_BURST_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Client:
+    """`is_local` if it can only be the user who started the server."""
+
+    name: str
+    is_local: bool = False
+
+
+@lru_cache(64)
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host.lower() == "localhost"
+
+
+class Policy:
+    def __init__(self, settings: Settings, host: str) -> None:
+        self.keyring = Keyring(settings.tokens_file)
+        self._is_on_loopback = is_loopback(host)
+        self._rate = settings.requests_per_second
+        # For each token, when the requests that it has made will have been paid for.
+        self._paid_until: dict[str, float] = {}
+
+    def identify(self, path: str, headers: Mapping[bytes, bytes]) -> Client:
+        if path in OPEN_PATHS:
+            return Client("anonymous")
+        if not self.keyring.is_required():
+            self._refuse_other_sites(headers)
+            return Client("anonymous", self._is_on_loopback)
+        scheme, _, secret = headers.get(b"authorization", b"").partition(b" ")
+        token = self.keyring.find(secret.strip()) if scheme.lower() == b"bearer" else None
+        if token is None:
+            raise RefusedError(401, "this server needs a valid token, as `Authorization: Bearer <token>`")
+        if (scope := _scope_for(path)) and scope not in token.scopes:
+            raise RefusedError(403, f"the token `{token.name}` lacks the scope `{scope}`")
+        if path.startswith("/v1/"):
+            self._charge(token.name)
+        return Client(token.name)
+
+    def _refuse_other_sites(self, headers: Mapping[bytes, bytes]) -> None:
+        """With no token to ask for, any page that the user opens could otherwise post here."""
+        host = headers.get(b"host", b"localhost").decode("latin-1")
+        # A site can point a name of its own at 127.0.0.1, and is then of the same origin.
+        if self._is_on_loopback and not is_loopback(re.sub(r":\d*$", "", host).strip("[]")):
+            raise RefusedError(403, "without tokens, this server answers only as `localhost` or a loopback address")
+        origin = headers.get(b"origin")
+        if origin and origin.decode("latin-1").partition("://")[2] != host:
+            raise RefusedError(403, "without tokens, this server does not answer pages of another origin")
+
+    def _charge(self, name: str) -> None:
+        now = time.monotonic()
+        paid_until = max(self._paid_until.get(name, now), now)
+        if (wait := paid_until - now - _BURST_SECONDS) >= 0:
+            detail = f"the token `{name}` is past its limit of {self._rate:g} requests a second"
+            raise RefusedError(429, detail, retry_after=math.floor(wait) + 1)
+        self._paid_until[name] = paid_until + 1 / self._rate
+
+
+def _scope_for(path: str) -> Scope | None:
+    """None if any token will do."""
+    if path == "/v1/run":
+        return Scope.RUN
+    is_for_all = path in ("/metrics", "/readyz", "/v1/targets") or path.startswith("/v1/artifacts/")
+    return None if is_for_all else Scope.COMPILE

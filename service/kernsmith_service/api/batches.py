@@ -1,0 +1,124 @@
+"""Many kernels in one request.
+
+What is stored under a batch's id is the request. Fetching it asks for each result again, which the cache answers,
+so any server can resume a batch, and one that nobody is reading costs nothing.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import StreamingResponse
+from pydantic_core import to_json
+
+from kernsmith.request import RequestError
+from kernsmith_service.api.context import add_to_log, client_of, service_of, status_of
+from kernsmith_service.api.problems import documented, problem_body
+from kernsmith_service.api.requests import MOST_BATCH_JOBS, BatchBody, Variant
+from kernsmith_service.cache.results import note_fault
+from kernsmith_service.jobs.job import Job, Json
+from kernsmith_service.jobs.service import Jobs
+from kernsmith_service.refusal import RefusedError
+from kernsmith_service.store.interface import StoreError
+
+router = APIRouter(prefix="/v1/batches")
+_RANGES = r"^([0-9]{1,6}(-[0-9]{1,6})?(,[0-9]{1,6}(-[0-9]{1,6})?)*)?$"
+_LINES = """One JSON object a line: first `{batch, count}`; then, as each job ends,
+`{index, item, signature, target, status}` with its `result` or `problem`; last `{done: true}`."""
+
+
+class _Lines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+def _responses(*problems: int) -> dict[int | str, dict[str, Any]]:
+    return documented(400, 503, *problems) | {200: {"description": _LINES}}
+
+
+@router.post("", response_class=_Lines, status_code=200, responses=_responses(413))
+async def start_batch(body: BatchBody, request: Request) -> _Lines:
+    """Compile or check each item for each of its signatures and targets."""
+    service = service_of(request)
+    body.require_consistent()
+    service.jobs.require_room()
+    batch = secrets.token_hex(16)
+    try:
+        await service.store.put("batches", {batch: body.model_dump_json(exclude_unset=True).encode()})
+    except StoreError as error:
+        note_fault("write", error)
+        raise RefusedError.unavailable("the store cannot take the batch") from None
+    return _respond(request, batch, body, set())
+
+
+@router.get("/{batch}", response_class=_Lines, status_code=200, responses=_responses(404))
+async def resume_batch(
+    batch: str,
+    request: Request,
+    have: Annotated[str, Query(pattern=_RANGES, description="Indices to leave out, such as `0-40,43`.")] = "",
+) -> _Lines:
+    """The rest of a batch, for a client that lost its connection."""
+    service = service_of(request)
+    service.jobs.require_room()
+    try:
+        stored = await service.store.get("batches", batch) if re.fullmatch("[0-9a-f]{32}", batch) else None
+    except StoreError as error:
+        note_fault("read", error)
+        raise RefusedError.unavailable("the store cannot be read") from None
+    if stored is None:
+        raise RefusedError(404, "there is no such batch; it may have been evicted, so post it again")
+    return _respond(request, batch, BatchBody.model_validate_json(stored), _indices(have))
+
+
+def _indices(ranges: str) -> set[int]:
+    indices: set[int] = set()
+    reached = 0
+    for first, last in sorted((int(a), int(b or a)) for a, b in re.findall(r"(\d+)(?:-(\d+))?", ranges)):
+        indices.update(range(max(first, reached), min(last + 1, MOST_BATCH_JOBS)))
+        reached = max(reached, last)
+    return indices
+
+
+def _respond(request: Request, batch: str, body: BatchBody, have: set[int]) -> _Lines:
+    variants = list(body.variants())
+    add_to_log(request, batch=batch, jobs=len(variants))
+    wanted = ((index, variant) for index, variant in enumerate(variants) if index not in have)
+    lines = _stream({"batch": batch, "count": len(variants)}, request, body, wanted)
+    return _Lines(lines, headers={"location": f"{router.prefix}/{batch}", "x-accel-buffering": "no"})
+
+
+async def _stream(
+    heading: Json, request: Request, body: BatchBody, wanted: Iterator[tuple[int, Variant]]
+) -> AsyncIterator[bytes]:
+    """Only enough jobs are queued to keep the workers busy, and they are dropped if the client goes."""
+    jobs, client = service_of(request).jobs, client_of(request).name
+    pending: set[asyncio.Task[Json]] = set()
+    yield to_json(heading) + b"\n"
+    try:
+        while True:
+            for index, variant in islice(wanted, 2 * jobs.executor.slots - len(pending)):
+                pending.add(asyncio.create_task(_line(jobs, client, body, index, variant)))
+            if not pending:
+                break
+            done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+            yield b"".join(to_json(task.result()) + b"\n" for task in done)
+    finally:
+        for task in pending:
+            task.cancel()
+    yield b'{"done":true}\n'
+
+
+async def _line(jobs: Jobs, client: str, body: BatchBody, index: int, variant: Variant) -> Json:
+    line = {"index": index, **variant._asdict()}
+    try:
+        job = Job(body.action, body.to_request(variant))
+        reply = await jobs.cached(job) or await jobs.compute(job, "batch", client)
+    except (RequestError, RefusedError) as error:
+        refusal = RefusedError.malformed(error) if isinstance(error, RequestError) else error
+        return line | {"status": refusal.status, "problem": problem_body(refusal)}
+    return line | {"status": status_of(reply), "result": reply}

@@ -1,0 +1,39 @@
+"""What the routes share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from fastapi import Request
+
+from kernsmith_service.access.policy import Client
+from kernsmith_service.jobs.job import Json, is_our_fault
+from kernsmith_service.jobs.service import Jobs
+from kernsmith_service.settings import Settings
+from kernsmith_service.store.interface import Store
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    store: Store
+    jobs: Jobs
+
+
+# Plain functions, since each of FastAPI's dependencies would cost a cache hit a good part of its time.
+def service_of(request: Request) -> Service:
+    service: Service = request.scope["state"]["service"]
+    return service
+
+
+def client_of(request: Request) -> Client:
+    client: Client = request.scope["state"]["client"]
+    return client
+
+
+def add_to_log(request: Request, **facts: object) -> None:
+    request.scope["state"]["logged"].update(facts)
+
+
+def status_of(reply: Json) -> int:
+    return 200 if reply["ok"] else 500 if is_our_fault(reply) else 422

@@ -1,0 +1,1 @@
+"""Results by their key, so that nothing is compiled twice."""

@@ -1,0 +1,75 @@
+"""Keeps replies and their artifacts in the store. A store that fails makes requests slower, never wrong."""
+
+from __future__ import annotations
+
+import base64
+
+from pydantic_core import from_json, to_json
+
+from kernsmith_service import metrics
+from kernsmith_service.cache.relocation import relocate
+from kernsmith_service.jobs.job import Answer, Job, Json
+from kernsmith_service.logs import log
+from kernsmith_service.refusal import RefusedError
+from kernsmith_service.store.interface import Area, Store, StoreError
+
+
+class ResultCache:
+    """A reply is stored without its artifacts' bytes, which are entries of their own and may be shared."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def find(self, job: Job) -> Json | None:
+        try:
+            stored = await self._store.get(_area(job), f"results/{job.key}")
+            if stored is None:
+                return None
+            entry = from_json(stored)
+            reply = relocate(entry["reply"], entry["filename"], job.request)
+            for artifact in reply["artifacts"] if reply else ():
+                data = await self._store.get("builds", f"artifacts/{artifact['sha256']}")
+                if data is None:
+                    return None
+                artifact |= {"data": base64.b64encode(data).decode(), "url": _url(artifact)}
+        except StoreError as error:
+            note_fault("read", error)
+            return None
+        return reply and reply | {"cached": True}
+
+    async def keep(self, job: Job, answer: Answer) -> Json:
+        """The reply for the client. An artifact gets a URL only once it is safely stored."""
+        reply, artifacts = answer.reply, answer.reply["artifacts"]
+        entries = {f"artifacts/{a['sha256']}": base64.b64decode(a["data"]) for a in artifacts}
+        # A worker on another kind of processor answers for `cpu` under its own key.
+        if answer.is_repeatable and reply["key"] == job.key:
+            listed = reply | {"artifacts": [artifact | {"data": None} for artifact in artifacts]}
+            entries[f"results/{job.key}"] = to_json({"filename": job.request.filename, "reply": listed})
+        is_stored = True
+        try:
+            if entries:
+                await self._store.put(_area(job), entries)
+        except StoreError as error:
+            note_fault("write", error)
+            is_stored = False
+        return reply | {"cached": False, "artifacts": [a | {"url": _url(a) if is_stored else None} for a in artifacts]}
+
+    async def artifact(self, sha256: str) -> bytes | None:
+        try:
+            return await self._store.get("builds", f"artifacts/{sha256}")
+        except StoreError as error:
+            note_fault("read", error)
+            raise RefusedError.unavailable("the store cannot be read") from None
+
+
+def note_fault(kind: str, error: StoreError) -> None:
+    metrics.STORE_FAULTS.labels(kind).inc()
+    log.warning(f"the store failed a {kind}", error=str(error))
+
+
+def _area(job: Job) -> Area:
+    return "checks" if job.kind == "check" else "builds"
+
+
+def _url(artifact: Json) -> str:
+    return f"/v1/artifacts/{artifact['sha256']}"

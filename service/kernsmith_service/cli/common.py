@@ -1,0 +1,28 @@
+"""What the commands share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from kernsmith_service.settings import Settings
+
+MISUSE = 2
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(f"kernsmith: {message}", err=True)
+    raise typer.Exit(MISUSE)
+
+
+def load_settings() -> Settings:
+    from pydantic import ValidationError
+
+    from kernsmith_service.settings import Settings
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        fail("; ".join(f"KERNSMITH_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))

@@ -1,0 +1,22 @@
+"""`kernsmith doctor`."""
+
+from __future__ import annotations
+
+import typer
+
+from kernsmith_service.cli.common import load_settings
+
+
+def doctor() -> None:
+    """Try each target and device, the confinement, the store and the broker, and say how to get what is missing."""
+    from kernsmith_service.logs import configure_logs
+    from kernsmith_service.probes import probe_everything
+
+    settings = load_settings()
+    configure_logs("error")
+    is_usable = True
+    for probe in probe_everything(settings):
+        verdict = typer.style("ok", fg="green") if not probe.trouble else typer.style("no", fg="red")
+        typer.echo(f"{verdict}  {probe.subject}" + (f": {probe.trouble}" if probe.trouble else ""))
+        is_usable &= not (probe.trouble and probe.is_essential)
+    raise typer.Exit(not is_usable)

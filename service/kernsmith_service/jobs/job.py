@@ -1,0 +1,95 @@
+"""A unit of work, its answer, and what the service asks of whatever does the work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Protocol
+
+from kernsmith.api import make_request
+from kernsmith.devices.launch import Launch
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.report import report
+from kernsmith.request import Request
+from kernsmith.result import Result
+from kernsmith.targets import cache_key
+from kernsmith.version import compiler_id
+
+Json = dict[str, Any]
+Kind = Literal["check", "compile", "run"]
+# Lanes take turns at the workers.
+Lane = Literal["check", "compile", "batch", "run"]
+
+
+@dataclass(frozen=True)
+class Run:
+    device: str
+    launch: Launch
+    args: list[Any] | Json = field(repr=False)
+    must_be_confined: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind
+    request: Request = field(repr=False)
+    run: Run | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return cache_key(self.request)
+
+    @property
+    def identity(self) -> str | None:
+        """Jobs with one identity can share an answer. No two runs do."""
+        return None if self.run else f"{self.kind}:{self.key}:{self.request.filename}"
+
+    def to_json(self) -> Json:
+        request = vars(self.request) | {"options": vars(self.request.options)}
+        run = self.run and vars(self.run) | {"launch": vars(self.run.launch)}
+        return {"kind": self.kind, "request": request, "run": run}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Job:
+        run = data["run"] and Run(**data["run"] | {"launch": Launch(**data["run"]["launch"])})
+        return cls(data["kind"], make_request(data["request"]["source"], data["request"]), run)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`is_repeatable` if the request alone decided it, so that it may be cached."""
+
+    reply: Json
+    is_repeatable: bool
+
+    @classmethod
+    def of(cls, job: Job, result: Result, *, is_repeatable: bool = True) -> Answer:
+        absent: dict[Kind, Json] = {"check": {"kernels": []}, "run": {"args": None, "launch": None, "output": ""}}
+        reply = absent.get(job.kind, {}) | result.to_json()
+        return cls(reply, is_repeatable and not job.run and not is_our_fault(reply))
+
+    @classmethod
+    def failure(cls, job: Job, problem: Problem) -> Answer:
+        """For a job that met a deadline or took its worker with it."""
+        result = Result(compiler=compiler_id(), key=job.key, diagnostics=report([(problem, None)]))
+        return cls.of(job, result, is_repeatable=False)
+
+
+def is_our_fault(reply: Json) -> bool:
+    diagnostics: Sequence[Json] = reply["diagnostics"]
+    return any(diagnostic["code"] == "internal-error" for diagnostic in diagnostics)
+
+
+class Executor(Protocol):
+    """Does up to `slots` compiles and `slots` runs at once, each in the thread that asks."""
+
+    slots: int
+
+    def execute(self, job: Job, lane: Lane) -> Answer:
+        """Ends in bounded time, with an answer or `RefusedError`."""
+
+    def trouble(self) -> str | None:
+        """Why a job would now be refused."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,23 @@
+"""Imported once by the process that compile workers are forked from, so that each starts warm."""
+
+import gc
+from importlib import import_module
+
+import kernsmith
+from kernsmith.frontends import LANGUAGES
+
+_JULIA = """
+@kernel function warm!(out, x)
+    i, j = @index(Global, NTuple)
+    for k in 1:size(x, 2)
+        out[i, j] += sqrt(x[i, k]) * exp(x[k, j]) / 2
+    end
+    @inbounds out[(blockIdx().x - 1) * blockDim().x + threadIdx().x] = x[i] - x[j]
+end
+"""
+
+for language in LANGUAGES:
+    import_module(f"kernsmith.frontends.{language}.program")
+for target in ("spirv", "ptx:sm_90"):
+    kernsmith.compile(_JULIA, language="julia", signature=["DeviceMatrix{Float32}"] * 2, target=target)
+gc.freeze()  # the libraries live as long as the worker, so collections need not walk them

@@ -1,0 +1,80 @@
+"""Finds out what works on this machine, by trying it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from kernsmith.devices import DEVICES
+from kernsmith.devices.launch import Launch
+from kernsmith.request import Request
+from kernsmith.targets import all_targets
+from kernsmith_service.jobs.job import Executor, Job, Run
+from kernsmith_service.jobs.local import LocalExecutor
+from kernsmith_service.jobs.remote import CeleryExecutor
+from kernsmith_service.refusal import RefusedError
+from kernsmith_service.settings import Settings
+from kernsmith_service.store import open_store
+from kernsmith_service.store.interface import StoreError
+
+# The exponential needs the vendor's maths library, where the target has one.
+_SOURCE = "@kernel function probe!(x)\n    i = @index(Global)\n    x[i] = round(exp(x[i]))\nend\n"
+_GIVEN, _EXPECTED = [0, 1, 2], [1, 3, 7]
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Without something essential, the service cannot work as it is configured."""
+
+    subject: str
+    trouble: str | None
+    is_essential: bool = False
+
+
+def probe_everything(settings: Settings) -> Iterator[Probe]:
+    with closing(LocalExecutor(settings.model_copy(update={"workers": 1}))) as executor:
+        for family, name in {target.name.partition(":")[0]: target.name for target in all_targets()}.items():
+            yield Probe(f"target {family}", _attempt(executor, Job("compile", _request(name))), family == "spirv")
+        working = []
+        for device in DEVICES:
+            trouble = _attempt(executor, _run(device, must_be_confined=False))
+            working += [] if trouble else [device]
+            yield Probe(f"device {device}", trouble)
+        if working:
+            yield Probe("confinement of runs", _attempt(executor, _run(working[0], must_be_confined=True)))
+    yield Probe(f"store {settings.store_url or settings.data_dir}", asyncio.run(_store_trouble(settings)), True)
+    if settings.broker_url:
+        yield Probe("broker and workers", CeleryExecutor(settings.broker_url, settings).trouble(), True)
+
+
+def _request(target: str) -> Request:
+    return Request(source=_SOURCE, language="julia", signature=["DeviceVector{Float32}"], target=target)
+
+
+def _run(device: str, *, must_be_confined: bool) -> Job:
+    run = Run(device, Launch([len(_GIVEN)]), [_GIVEN], must_be_confined)
+    return Job("run", _request(DEVICES[device].default_target), run)
+
+
+def _attempt(executor: Executor, job: Job) -> str | None:
+    try:
+        reply = executor.execute(job, job.kind).reply
+    except RefusedError as refusal:
+        return refusal.detail
+    if not reply["ok"]:
+        return "; ".join(diagnostic["message"] for diagnostic in reply["diagnostics"])
+    return f"it computed {reply['args'][0]}, not {_EXPECTED}" if job.run and reply["args"] != [_EXPECTED] else None
+
+
+async def _store_trouble(settings: Settings) -> str | None:
+    store = open_store(settings)
+    try:
+        await store.start()
+        await store.probe()
+        return None
+    except (StoreError, OSError) as error:
+        return str(error)
+    finally:
+        await store.close()

@@ -1,0 +1,25 @@
+"""Why a request gets no result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kernsmith.request import RequestError
+
+
+@dataclass
+class RefusedError(Exception):
+    """Becomes a problem+json reply. `retry_after` is in seconds, and is given only where waiting helps."""
+
+    status: int
+    detail: str
+    field: str | None = None
+    retry_after: int | None = None
+
+    @classmethod
+    def malformed(cls, error: RequestError) -> RefusedError:
+        return cls(400, str(error), error.field)
+
+    @classmethod
+    def unavailable(cls, detail: str) -> RefusedError:
+        return cls(503, detail, retry_after=2)

@@ -1,0 +1,1 @@
+"""Runs a stranger's machine code, in a process that can reach nothing and serves nothing else."""

@@ -1,0 +1,199 @@
+"""Real servers, as processes on loopback. The benchmarks use these too."""
+
+import json
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx
+import psutil
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
+
+ROOT = Path(__file__).parents[2]
+SERVERS = ROOT / ".tools/servers/bin"
+KERNSMITH = Path(sys.executable).with_name("kernsmith")
+POCL = ROOT / ".tools/opencl/etc/OpenCL/vendors"
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+def eventually(condition, seconds=30):
+    """The first true value that `condition` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} seconds"
+        time.sleep(0.02)
+    return value
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def environment(**variables):
+    """This process's, less any settings of a real deployment. Lower-case names are Kernsmith's settings."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("KERNSMITH_", "AWS_"))}
+    named = {name if name.isupper() else f"KERNSMITH_{name.upper()}": str(value) for name, value in variables.items()}
+    return kept | {"NO_PROXY": "127.0.0.1"} | named
+
+
+def kernsmith(*arguments, **variables):
+    return subprocess.run([KERNSMITH, *arguments], env=environment(**variables), capture_output=True, text=True)
+
+
+class Process:
+    """Starts when it is made. `ready` waits until it serves; leaving a `with` block ends it and all it started."""
+
+    def __init__(self, folder, command, **variables):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.command, self.variables = folder, command, variables
+        self.log = folder / f"{type(self).__name__.lower()}-{secrets.token_hex(3)}.log"
+        self.start()
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                self.command,
+                env=environment(**self.variables),
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        return self
+
+    def ready(self):
+        eventually(lambda: self.process.poll() is not None or self.is_ready(), 90)
+        assert self.process.poll() is None, self.log.read_text()
+        return self
+
+    def is_ready(self):
+        raise NotImplementedError
+
+    def kill(self):
+        """As when a machine loses power."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def __enter__(self):
+        try:
+            return self.ready()
+        except BaseException:
+            self.kill()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Kernsmith(Process):
+    def __init__(self, folder, command, *, mischief=True, **variables):
+        self.record = folder / "compiles.txt"
+        if mischief:
+            variables |= {"PYTHONPATH": Path(__file__).with_name("mischief"), "MISCHIEF_RECORD": self.record}
+        super().__init__(folder, command, **{"data_dir": folder / "data", "workers": 2, "TMPDIR": folder} | variables)
+
+    def events(self, name):
+        lines = [json.loads(line) for line in self.log.read_text().split("\n")[:-1] if line.startswith("{")]
+        return [line for line in lines if line["event"] == name]
+
+    def compiles(self):
+        """The name of each compile that was begun under this folder, and the process that did it."""
+        lines = self.record.read_text().splitlines() if self.record.exists() else []
+        return [(name, int(pid)) for name, pid in map(str.split, lines)]
+
+    def compilers_of(self, name):
+        return [pid for compiled, pid in self.compiles() if compiled == name]
+
+    def pool(self):
+        """The compile workers, which are the children of the process that they are forked from."""
+        return [process for process in self.descendants() if process.ppid() != self.process.pid]
+
+
+class Server(Kernsmith):
+    def __init__(self, folder, *flags, launcher=(KERNSMITH,), **variables):
+        super().__init__(folder, [*launcher, "serve", "--port", "0", *flags], **variables)
+
+    def is_ready(self):
+        for event in self.events("listening"):
+            self.url = event["url"]
+            limits = httpx.Limits(max_connections=None)
+            self.http = httpx.Client(base_url=self.url, timeout=40, limits=limits, trust_env=False, verify=False)
+            self.port = self.http.base_url.port
+            return True
+        return False
+
+    def post(self, route, body, **options):
+        headers = {"content-type": "application/json"} | options.pop("headers", {})
+        return self.http.post(f"/v1/{route}", content=json.dumps(body), headers=headers, **options)
+
+    def metric(self, name):
+        found = [line for line in self.http.get("/metrics").text.splitlines() if line.startswith(f"kernsmith_{name} ")]
+        return float(found[0].split()[-1]) if found else 0
+
+
+class Worker(Kernsmith):
+    def __init__(self, folder, **variables):
+        super().__init__(folder, [KERNSMITH, "worker"], **variables)
+
+    def is_ready(self):
+        return self.events("working")
+
+
+class Valkey(Process):
+    def __init__(self, folder):
+        [self.port] = free_ports(1)
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        super().__init__(
+            folder, [SERVERS / "valkey-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        )
+
+    def is_ready(self):
+        return is_listening(self.port)
+
+
+def seaweed_on_loopback(s3_port):
+    """Flags that keep each of SeaweedFS's servers on 127.0.0.1, and off the well-known ports."""
+    names = [f"{part}.port{end}" for part in ("master", "volume", "filer") for end in ("", ".grpc")] + ["s3.port.grpc"]
+    ports = [f"-{name}={port}" for name, port in zip(names, free_ports(len(names)), strict=True)]
+    sockets = ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
+    return ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", f"-s3.port={s3_port}", *ports, *sockets]
+
+
+class S3(Process):
+    def __init__(self, folder):
+        [self.port] = free_ports(1)
+        keys = {"AWS_ACCESS_KEY_ID": "kernsmith", "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16)}
+        self.access = keys | {"AWS_ENDPOINT": f"http://127.0.0.1:{self.port}"}
+        flags = ["-s3", "-s3.port.iceberg=0", "-dir=.", "-master.volumeSizeLimitMB=64", "-master.peers=none"]
+        command = [SERVERS / "weed", "server", *flags, *seaweed_on_loopback(self.port)]
+        super().__init__(folder, command, WEED_MASTER_VOLUME_GROWTH_COPY_1=1, **keys)
+
+    def settings(self, prefix):
+        return self.access | {"store_url": f"s3://kernsmith/{prefix}"}
+
+    def bucket(self, prefix):
+        config = {name.lower(): value for name, value in self.access.items()}
+        options = {"client_options": {"allow_http": True}, "retry_config": {"max_retries": 0}}
+        return S3Store("kernsmith", prefix=prefix, config=config, **options)
+
+    def is_ready(self):
+        """A new server takes one write, and then holds the rest until it is 15 seconds old."""
+        with suppress(BaseError, OSError):
+            return is_listening(self.port) and all(self.bucket("probe").put(name, bytes(4096)) for name in "ab")
+        return False

@@ -1,0 +1,116 @@
+"""Nothing is compiled twice, and nothing is answered from the wrong entry."""
+
+import pytest
+
+from kernsmith.api import make_request
+from kernsmith.targets import cache_key
+from tests.service.kernels import assert_right, assert_stored, codes, in_background, kernel, name_of
+from tests.service.processes import Server
+
+HELPER = "twice(a) = 2a\nbroken(a) = a[1][1] = 1\n"
+
+
+def key_of(request):
+    return cache_key(make_request(request["source"], request))
+
+
+def project(folder, name="k.jl", **fields):
+    request = kernel(name="project", filename=f"{folder}{name}", files={f"{folder}lib/helper.jl": HELPER}, **fields)
+    return request | {"source": f'include("lib/helper.jl")\n{request["source"]}'}
+
+
+def test_all_that_decides_the_result_is_in_the_key():
+    base = project("")
+    changes = [
+        {},
+        {"source": base["source"] + " "},
+        {"language": "python"},
+        {"kernel": "scale!"},
+        {"signature": ["DeviceVector{Int32}"]},
+        {"constants": {"N": 1}},
+        {"constants": {"N": 1.0}},
+        {"constants": {"N": True}},
+        {"constants": {"N": {"a": 1, "b": 2}}},
+        {"constants": {"N": {"b": 2, "a": 1}}},
+        {"target": "ptx:sm_80"},
+        {"target": "ptx:sm_90"},
+        {"options": {"fast_math": True}},
+        {"emit": ["typed"]},
+        {"loaded_by": "lib/helper.jl"},
+        {"files": {"lib/helper.jl": ""}},
+        {"files": {"helper.jl": HELPER}},
+        {"files": {"../helper.jl": HELPER}},
+        {"files": {"/helper.jl": HELPER}},
+    ]
+    assert len({key_of(base | change) for change in changes}) == len(changes)
+
+
+def test_nothing_else_is_in_the_key():
+    assert key_of(project("")) == key_of(project("deep/in/a/", "other.jl")) == key_of(project("src/"))
+    assert key_of(project("", emit=["binary", "typed"])) == key_of(project("", emit=["typed", "binary", "typed"]))
+    assert key_of(project("", options={"fp64": True})) == key_of(project(""))
+    assert key_of(project("", constants={"A": 1, "B": 2})) == key_of(project("", constants={"B": 2, "A": 1}))
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "helper"),
+    [("python", "from one.util import f", "util.py"), ("julia", 'include("../one/util.jl")', "util.jl")],
+)
+def test_a_folder_is_in_the_key_if_the_source_reaches_through_it(language, source, helper):
+    keys = {
+        key_of({"language": language, "source": source, "filename": f"{folder}/k", "files": {f"{folder}/{helper}": ""}})
+        for folder in ("one", "two", "three")
+    }
+    assert len(keys) == 2
+
+
+@pytest.mark.parametrize("route", ["compile", "check"])
+@pytest.mark.parametrize("body", ["x[i] = twice(x[i])", "broken(x) # --> a/k.jl:4:5", "x[i] = misspelt"])
+def test_a_hit_from_another_path_shows_that_path(lone, route, body):
+    assert lone.post(route, project("a/", body=body)).json()["cached"] is False
+    for moved in (project("b/c/", "j.jl", body=body), project("", body=body)):
+        reply = lone.post(route, moved)
+        assert reply.json()["cached"] is True
+        assert_right(reply, moved, route)
+
+
+@pytest.mark.parametrize("start", ['include("absent.jl")\n', ""])
+def test_a_reply_that_depends_on_its_path_is_not_moved(lone, start):
+    request = kernel(body="x[i] = unknown(i)")
+    for filename in ("a/k.jl", "b/k.jl", "src/k.jl", "k.jl"):
+        moved = request | {"filename": filename, "source": start + request["source"]}
+        assert_right(lone.post("compile", moved), moved)
+
+
+def test_identical_requests_in_flight_compile_once(server):
+    request = kernel("SLEEP 0.5")
+    replies = [in_background(server.post, "compile", request) for _ in range(8)]
+    for reply in replies:
+        assert_right(reply.result(), request)
+    assert len(server.compilers_of(name_of(request))) == 1
+
+
+def test_two_servers_share_a_compile_in_flight_and_its_result(farm):
+    with Server(farm.folder, **farm.variables) as second:
+        request = kernel("SLEEP 1")
+        replies = [in_background(server.post, "compile", request) for server in (farm, second)]
+        assert [reply.result().status_code for reply in replies] == [200, 200]
+        assert len(farm.compilers_of(name_of(request))) == 1
+        request = kernel(body="x[i] = 77")
+        assert_stored(second, farm.post("compile", request))
+        assert second.post("compile", request).json()["cached"] is True
+
+
+def test_our_faults_are_not_cached(server):
+    request = kernel("RAISE")
+    for _ in range(2):
+        reply = server.post("compile", request)
+        assert (reply.status_code, codes(reply), reply.json()["cached"]) == (500, ["internal-error"], False)
+    assert len(server.compilers_of(name_of(request))) == 2
+
+
+def test_the_cache_outlives_the_server_but_not_the_compiler(tmp_path):
+    request = kernel()
+    for version, was_cached in (("1", False), ("1", True), ("2", False)):
+        with Server(tmp_path, workers=1, MISCHIEF_VERSION=version) as server:
+            assert server.post("compile", request).json()["cached"] is was_cached

@@ -1,0 +1,106 @@
+"""The Dockerfile and the compose file, linted and then followed step by step as plain processes, with no engine."""
+
+import json
+import re
+import secrets
+import shlex
+import shutil
+import subprocess
+from contextlib import ExitStack
+from string import Template
+
+import httpx
+import pytest
+
+from tests.service.kernels import kernel, run_of
+from tests.service.processes import (
+    KERNSMITH,
+    ROOT,
+    SERVERS,
+    Process,
+    environment,
+    eventually,
+    free_ports,
+    seaweed_on_loopback,
+)
+
+SECRETS = {"VALKEY_PASSWORD": secrets.token_hex(16), "S3_SECRET": secrets.token_hex(16)}
+PATH = environment()["PATH"]
+
+
+def compose_config(**variables):
+    command = [SERVERS / "docker-compose", "--env-file", "/dev/null", "config", "--format", "json"]
+    return subprocess.run(command, cwd=ROOT, env={"PATH": PATH, **variables}, capture_output=True, text=True)
+
+
+def instructions():
+    text = (ROOT / "Dockerfile").read_text().replace("\\\n", " ")
+    return re.findall(r"^([A-Z]+) +(.*)", text, re.MULTILINE)
+
+
+def test_the_dockerfile_is_clean_and_ends_as_no_root():
+    done = subprocess.run([KERNSMITH.with_name("hadolint"), ROOT / "Dockerfile"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert dict(instructions())["USER"] == "10001:10001"
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+def test_no_secret_has_a_default(missing):
+    done = compose_config(**SECRETS | {missing: ""})
+    assert done.returncode != 0
+    assert missing in done.stderr
+
+
+def build_image(folder):
+    """Follows the Dockerfile, with its folders moved under `folder`. Gives the image's variables."""
+    (source := folder / "src").mkdir()
+    variables = {"PREFIX": str(folder / "prefix"), "PATH": PATH}
+    for word, rest in instructions():
+        if word == "ENV":
+            expanded = Template(rest.replace("=/data", f"={folder}/data")).substitute(variables)
+            variables |= dict(pair.split("=", 1) for pair in shlex.split(expanded))
+        elif word == "COPY":
+            *names, destination = rest.split()
+            for name in names:
+                (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / destination)
+        elif word == "RUN":
+            command = re.sub(r" -o \d+ -g \d+", "", rest)  # only root can give a folder away
+            done = subprocess.run(command, shell=True, cwd=source, env=environment(**variables), capture_output=True)
+            assert done.returncode == 0, done.stderr.decode()
+    shutil.rmtree(source)
+    return variables
+
+
+def test_the_compose_file_brings_up_a_farm_from_the_images_install(tmp_path):
+    image = build_image(tmp_path)
+    entrypoint = json.loads(dict(instructions())["ENTRYPOINT"])
+    ports = dict(zip(("8000", "6379", "8333"), free_ports(3), strict=True))
+
+    def on_loopback(text):
+        text = re.sub(r"0\.0\.0\.0|(?<=[@/])(valkey|s3)(?=:\d)", "127.0.0.1", text).replace("=/data", "=.")
+        return re.sub(r"\b(8000|6379|8333)\b", lambda match: str(ports[match[1]]), text)
+
+    services = json.loads(compose_config(**SECRETS).stdout)["services"]
+    commands = {name: list(map(on_loopback, service["command"])) for name, service in services.items()}
+    commands["api"][:0] = commands["worker"][:0] = entrypoint
+    commands["valkey"] = [SERVERS / commands["valkey"][0], *commands["valkey"][1:], "--bind", "127.0.0.1"]
+    commands["s3"] = [SERVERS / "weed", *commands["s3"], *seaweed_on_loopback(ports["8333"])]
+    create = [*entrypoint, "token", "create", "ci", "--scope", "compile", "--scope", "run"]
+    token = subprocess.run(create, env=environment(**image), capture_output=True, text=True, check=True).stdout.strip()
+
+    with ExitStack() as stack:
+        for name, service in services.items():
+            variables = {key: on_loopback(value) for key, value in service.get("environment", {}).items()}
+            stack.callback(Process(tmp_path / name, commands[name], **image, **variables, TMPDIR=tmp_path).kill)
+        probe = json.loads(on_loopback(dict(instructions())["HEALTHCHECK"].partition("CMD")[2]))
+        eventually(lambda: subprocess.run(probe, env=environment(**image), capture_output=True).returncode == 0, 60)
+        url, headers = f"http://127.0.0.1:{ports['8000']}", {"authorization": f"Bearer {token}"}
+        http = stack.enter_context(httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False))
+        # Twice, since a new SeaweedFS takes one write before it is ready for more.
+        eventually(lambda: all(http.get("/readyz").status_code == 200 for _ in range(2)), 60)
+
+        assert http.post("/v1/run", json=run_of(kernel(), [1, 2, 3])).json()["args"] == [[2, 4, 6]]
+        for target in ("spirv", "ptx:sm_90"):
+            request = kernel(body="x[i] = exp(x[i])", target=target)
+            assert [http.post("/v1/compile", json=request).json()["cached"] for _ in range(2)] == [False, True]
+        assert http.post("/v1/compile", json=request, headers={"authorization": ""}).status_code == 401

@@ -1,0 +1,76 @@
+"""`/v1/run`."""
+
+import base64
+import io
+import math
+
+import numpy as np
+import pytest
+
+from kernsmith.devices import DEVICES
+from tests.service.kernels import VECTOR, assert_problem, assert_stored, codes, kernel, name_of, run_of
+from tests.service.processes import POCL, Server
+
+CPU_DEVICES = [device for device in DEVICES if device != "cuda"]
+
+
+@pytest.mark.parametrize("device", CPU_DEVICES)
+def test_a_run_gives_back_its_arguments_and_is_never_cached(server, device):
+    request = run_of(kernel(body="x[i] = exp(x[i])"), [0, 1, "-inf"], device=device)
+    for _ in range(2):
+        reply = server.post("run", request)
+        assert reply.json()["args"] == [pytest.approx([1, math.e, 0])], reply.text
+        assert reply.json()["cached"] is False
+    assert reply.json()["launch"]["global"] == [3]
+    assert len(server.compilers_of(name_of(request))) == 2
+    assert_stored(server, reply)
+
+
+def test_pocl_runs_confined(tmp_path):
+    with Server(tmp_path, workers=1, OCL_ICD_VENDORS=POCL) as server:
+        assert server.post("run", run_of(kernel(), [1, 2, 3])).json()["args"] == [[2, 4, 6]]
+
+
+def test_arguments_by_name_as_npy_and_passed_twice(lone):
+    file = io.BytesIO()
+    np.save(file, np.float32([1, 2, 3]))
+    request = kernel(arguments="x, y, k", body="x[i] += k; y[i] *= 2", signature=[VECTOR, VECTOR, "Float32"])
+    args = {"k": 10, "y": {"same_as": 0}, "x": {"npy": base64.b64encode(file.getvalue()).decode()}}
+    left = lone.post("run", run_of(request) | {"args": args}).json()["args"]
+    assert np.load(io.BytesIO(base64.b64decode(left["x"]["npy"]))).tolist() == left["y"] == [22, 24, 26]
+
+
+def test_what_a_kernel_prints_is_in_the_reply(lone):
+    reply = lone.post("run", run_of(kernel(body='@print("item ", i, "\\n")'), [0, 0, 0]))
+    assert sorted(reply.json()["output"].splitlines()) == ["item 1", "item 2", "item 3"]
+
+
+def test_a_fault_is_reported_at_its_line(server):
+    reply = server.post("run", run_of(kernel(body="x[i + 1] = 0", filename="src/edge.jl"), [1, 2, 3]))
+    assert (reply.status_code, codes(reply)) == (422, ["out-of-bounds"])
+    span = reply.json()["diagnostics"][0]["span"]
+    assert (span["file"], span["line"]) == ("src/edge.jl", 3)
+
+
+def test_a_rejected_kernel_is_not_run(lone):
+    reply = lone.post("run", run_of(kernel(body="x[i][1] = 1"), [1, 2, 3]))
+    assert (reply.status_code, codes(reply), reply.json()["args"]) == (422, ["index-into-scalar"], None)
+
+
+def test_a_kernel_that_crashes_fails_only_its_own_run(server):
+    reply = server.post("run", run_of(kernel(body="@inbounds x[i + 2^44] = 0"), [1, 2, 3]))
+    assert (reply.status_code, codes(reply)) == (422, ["kernel-exception"])
+    assert server.post("run", run_of(kernel(), [1, 2, 3])).json()["args"] == [[2, 4, 6]]
+
+
+def test_an_endless_kernel_is_stopped_at_the_deadline(tmp_path):
+    with Server(tmp_path, workers=1, run_seconds=1) as server:
+        reply = server.post("run", run_of(kernel(body="while x[1] > 0; x[2] += 1; end"), [1, 2], size=1))
+        assert codes(reply) == ["limit-exceeded"]
+        assert "1 seconds" in reply.json()["diagnostics"][0]["message"]
+        assert len([p for p in server.descendants() if "kernsmith_service.sandbox" in p.cmdline()]) == 1  # the spare
+
+
+def test_a_missing_device_says_what_is_missing(tmp_path):
+    with Server(tmp_path, workers=1, OCL_ICD_VENDORS=tmp_path / "none") as server:
+        assert_problem(server.post("run", run_of(kernel(), [1, 2, 3])), 503, "PoCL")
