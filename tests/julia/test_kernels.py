@@ -1,6 +1,7 @@
 """Finding a file's kernels, binding them to signatures, and what the passes make of them."""
 
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -184,7 +185,7 @@ def test_one_requests_methods_never_reach_another(device):
         "for T in types(); @eval scale(v::$T) = 3v; end",
         "Traits.@specialise scale(v::Float32) = 3v",
         "if CUDA.functional(); scale(v::Float32) = 3v; end",
-        "@generated scale(v::Float32) = :(3v)",
+        "@generated scale(v::Float32) = Expr(:call, :*, 3, :v)",
     ],
 )
 def test_a_method_that_we_cannot_read_is_never_passed_over(before):
@@ -196,3 +197,23 @@ def test_a_method_that_we_cannot_read_is_never_passed_over(before):
 def test_any_name_makes_an_entry_that_drivers_take(device, name):
     source = f"function {name}(x)\n x[1] = Base.sin(x[1])\n return\n end"
     assert_same(run(device, source, [[1]], [1], language="julia", signature=VECTOR, kernel=name).args, [[np.sin(1)]])
+
+
+def test_a_capture_is_boxed_exactly_where_julia_boxes_it():
+    bodies = [
+        *(
+            "() -> x",
+            "x = 2x; () -> x",
+            "x > 0 && (x = 2x); () -> x",
+            "x = 2x; x = 3x; () -> x",
+            "g = () -> x; x = 2; g",
+        ),
+        *("y = x; () -> y", "if x > 0; y = 1; end; () -> y", "if x > 0; y = 1; else; y = 2; end; () -> y"),
+        *("let z = x; z = 2; () -> z; end", "if x > 0; x = 2; return () -> x; end; () -> 1", "y = 0; () -> y += 1"),
+    ]
+    functions = ", ".join(f"x -> ({body})" for body in bodies)
+    script = f"foreach(f -> println(Core.Box in fieldtypes(typeof(f(1)))), [{functions}])"
+    boxed = subprocess.run(["julia", "-e", script], capture_output=True, text=True, check=True).stdout.split()
+    for body, expected in zip(bodies, boxed, strict=True):
+        result = compiled(kernel("x[i] = make(i)()", f"make(x) = ({body})"))
+        assert str(any(d.code == "boxed-capture" for d in result.diagnostics)).lower() == expected, body

@@ -24,6 +24,16 @@ function nested(A)
     end
     total
 end
+@generated function staged(t::NTuple{N,T}) where {N,T}
+    last = N - 1
+    quote
+        $(Expr(:meta, :inline))
+        total = zero($T)
+        @nexprs $last d -> total += d * t[d + 1]
+        total
+    end
+end
+@generated widths(x, rest...) = sizeof(x) + length(rest)
 # cases
 Table()'[a, b], transpose(Table())[5], size(Table()')
 Waves()'[1, a], transpose(Waves())[b], size(Waves()')
@@ -38,3 +48,4 @@ first((1:3) .+ a), ifelse.((a, b) .> 0, (1, 2), 0), max.((a, b)..., (0, 9))
 Int(Colour(a + b)), Colour(4) == green, blue > green, Integer(right), left isa Side
 unrolled(a, b)
 nested(Table())
+staged((a, b, 3)), widths(a, 1f0, 0x1), widemul(Int32(a), typemax(Int32)), GC.@preserve a b

@@ -19,7 +19,7 @@ from kernsmith.frontends.julia.definitions import variable_name
 from kernsmith.frontends.julia.layouts import as_parameter
 from kernsmith.frontends.julia.objects import Absent, Constant, HostVariable, Place, Unreadable
 from kernsmith.frontends.julia.syntax.tree import Node
-from kernsmith.inference.facts import Fact, constant_of, fact_of
+from kernsmith.inference.facts import Fact, Partial, constant_of, fact_of
 from kernsmith.inference.outcomes import Outcome, Reported
 from kernsmith.inference.specialization import Specialization
 from kernsmith.ir import opcodes as oc
@@ -32,7 +32,7 @@ _GIVE_IT = "give its value in `constants`, or pass it as an argument"
 
 def value_of(found: object, node: Node) -> Fact | Problem | None:
     """The value of what a name resolved to, or why it has none. None is a constant that the device computes."""
-    if isinstance(found, Type | Const):
+    if isinstance(found, Type | Const | Partial):
         return found
     if isinstance(found, Declaration):
         return static(found.value)

@@ -55,8 +55,4 @@ def _interpolate(node: Node, values: Mapping[str, Node]) -> Node:
         if node.args[0].name not in values:
             raise NotLiteralError
         return values[node.args[0].value]
-    if not node.args:
-        return node
-    copy = node.like(node.head, *(_interpolate(arg, values) for arg in node.args), value=node.value)
-    copy.parenthesised = node.parenthesised
-    return copy
+    return node.with_args([_interpolate(arg, values) for arg in node.args]) if node.args else node

@@ -248,6 +248,8 @@ class Loader:
         name = macro.name if isinstance(macro, macros.Macro) else None
         if name in _TRANSPARENT and args:
             return self._statement(args[-1], replace(at, markers=(*at.markers, (name, node))))
+        if macros.last_name(callee) == "@reexport" and args and args[-1].head == "using":
+            return self._import(args[-1], at.place.scope)
         if name == "@eval":
             return self._eval(node, at)
         if name in macros.LAUNCHES and args and args[-1].head == "call":

@@ -43,11 +43,7 @@ def expand(node: Node, place: Place) -> Node:
     if not node.args or node.head in ("quote", "problem"):
         return node
     args = [expand(arg, place) if arg.args else arg for arg in node.args]
-    if all(map(operator.is_, args, node.args)):
-        return node
-    copy = node.like(node.head, *args, value=node.value)
-    copy.parenthesised = node.parenthesised
-    return copy
+    return node if all(map(operator.is_, args, node.args)) else node.with_args(args)
 
 
 def _expand_once(node: Node, place: Place) -> Node:
@@ -333,6 +329,7 @@ _TABLES: dict[str, dict[str, Row]] = {
         "@NamedTuple": _named_tuple_type,
         "@evalpoly": (lambda node, x, *terms: library_call(node, "evalpoly", x, node.like("tuple", *terms)), _SOME),
     },
+    "Base.GC": {"@preserve": (_last, _SOME)},
     "Base.Cartesian": {**CARTESIAN},
     "StaticArrays": {**STATIC_ARRAYS},
     "Atomix": _ATOMIX,

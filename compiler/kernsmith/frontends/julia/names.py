@@ -108,8 +108,6 @@ def resolve(node: Node, place: Place) -> object | None:
         return lookup(place.scope, node.value)
     if node.head == "library":
         return place.world.packages["Base"].bindings[node.value]
-    if node.head == "quote" and node.parenthesised is None:
-        return None
     if (
         node.head != "."
         or len(node.args) != 2
@@ -151,7 +149,9 @@ def why_missing(node: Node, place: Place, local_names: Iterable[str] = ()) -> Pr
     name, module = str(node.value), scope.module
     if name in _HOST_ONLY:
         return HostOnly(f"`{name}` works only on the host", "to print from a kernel, use `@print` or `@cuprintln`")
-    if home := next((package for package, names in real_exports().items() if name in names), None):
+    homes = [package for package, exports in real_exports().items() if name in exports]
+    visible = {"Base", *FALLBACK_PACKAGES, *(used.name for used in _used(module) if isinstance(used, Scope))}
+    if home := next((package for package in homes if package in visible), None):
         return Unsupported(f"{home}'s `{name}`")
 
     similar = _similar(name, scope, local_names)
@@ -167,6 +167,8 @@ def why_missing(node: Node, place: Place, local_names: Iterable[str] = ()) -> Pr
         return errors.UnresolvedName(name, None, "a package that this file does not import")
     if module.parent is None and place.world.is_fragment:
         return errors.UnresolvedName(name, similar, "another file of this package")
+    if homes:
+        return errors.UnresolvedName(name, similar, f"`{homes[0]}`, which this file does not import")
     return errors.UndefinedName(name, similar)
 
 

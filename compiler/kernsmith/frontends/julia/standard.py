@@ -18,7 +18,7 @@ from kernsmith.inference.primitives import PRIMITIVES
 from kernsmith.ir.nodes import float_const
 from kernsmith.ir.types import F64, NOTHING, static
 
-_SUBMODULES = ("KernelAbstractions.Extras", "Base.Cartesian")
+_SUBMODULES = ("KernelAbstractions.Extras", "Base.Cartesian", "Base.GC")
 
 
 @cache

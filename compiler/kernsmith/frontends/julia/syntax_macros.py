@@ -52,7 +52,7 @@ def _instance(pattern: Node, index: int) -> Node:
         is_suffixed = node.head == "curly" and len(args) == 2 and (args[0].name or "").endswith("_")
         if is_suffixed and (suffix := _whole_number(args[1])) is not None:
             return node.like("name", value=f"{args[0].value}{suffix}")
-        return node.like(node.head, *args, value=node.value)
+        return node.with_args(args)
 
     return replaced(pattern.args[1])
 

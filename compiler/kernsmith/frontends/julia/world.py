@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from kernsmith.diagnostics.model import CompileError, Problem
 from kernsmith.diagnostics.problems import DynamicCall, TypeMismatch, Unsupported
 from kernsmith.frontends.julia import dispatch
-from kernsmith.frontends.julia.datatypes import DataType, JuliaType, declaration_of
+from kernsmith.frontends.julia.datatypes import DataType, JuliaType, Parameter, declaration_of
+from kernsmith.frontends.julia.definitions import variable_name
 from kernsmith.frontends.julia.evaluation import Bound
 from kernsmith.frontends.julia.layouts import as_fact, as_parameter, show_type, type_of
 from kernsmith.frontends.julia.lowering.closures import ClosureType
 from kernsmith.frontends.julia.lowering.functions import lower_constant, lower_method
 from kernsmith.frontends.julia.objects import Absent, Builtin, Constant, Function, Holder, Method, Scope
+from kernsmith.frontends.julia.staged import staged_method
 from kernsmith.frontends.julia.subtyping import is_concrete
 from kernsmith.inference.engine import Engine, WarmCalls
-from kernsmith.inference.facts import Fact, fields_of, static_value
+from kernsmith.inference.facts import Fact, fields_of, static_value, tuple_fact
 from kernsmith.inference.language import Invocation, Language, Resolution
 from kernsmith.inference.outcomes import Reported
 from kernsmith.ir.types import UNASSIGNED, Opaque, Owner, Struct, static
@@ -122,8 +124,9 @@ class World(Language):
             )
 
         method, _, values = chosen
+        bound = tuple(UNASSIGNED if value is None else as_fact(value) for value in values)
         if method.definition.is_generated:
-            return Reported(Unsupported("`@generated` functions"))
+            method = staged_method(method, _known_when_staging(method, bound, types[1:]))
         formals = method.definition.keywords
         unknown = set(keywords or ()) - {formal.name for formal in formals}
         if unknown and not formals[-1].is_rest:
@@ -131,7 +134,6 @@ class World(Language):
         has_keywords = keywords is not None
         if has_keywords not in method.templates:
             method.templates[has_keywords] = lower_method(method, has_keywords=has_keywords)
-        bound = tuple(UNASSIGNED if value is None else as_fact(value) for value in values)
         return Invocation(method.templates[has_keywords], bound, self._bit(holders[0]))
 
     def _holders(self, callee: Fact) -> tuple[list[Holder], Bound | None]:
@@ -165,3 +167,11 @@ class World(Language):
         return dispatch.no_method(
             holder, holder.name if is_closure else name, types, sees_everything=self.sees_everything
         )
+
+
+def _known_when_staging(method: Method, bound: Sequence[Fact], types: Sequence[Parameter]) -> dict[str, Fact]:
+    known = dict(zip(map(variable_name, method.definition.variables), bound, strict=True))
+    for position, formal in enumerate(method.definition.formals[: method.count]):
+        given = [static(type) for type in types[position:]]
+        known[formal.name or ""] = tuple_fact(given) if formal.is_rest else given[0]
+    return known

@@ -49,8 +49,12 @@ def _bind(f: Lowering, target: Node, value: Value) -> None:
         assign(f, target.args[0], f.call("__as", target, f.value(target.args[1]), value))
     elif target.head == "tuple":
         _destructure(f, target, value)
-    else:
+    elif target.head == "problem":
+        f.value(target)
+    elif target.head in ("literal", "text", "&&", "||", "comparison"):
         f.report(InvalidSyntax("this cannot be assigned to"), target)
+    else:
+        f.report(Unsupported("this form of assignment"), target)
 
 
 def _destructure(f: Lowering, targets: Node, value: Value) -> None:

@@ -126,7 +126,9 @@ class Lowering:
         return (value and constant_of(value)) or self.apply(constant(found), (), node)
 
     @contextmanager
-    def scope(self, statements: Sequence[Node], given: Mapping[str, Value] | None = None) -> Iterator[None]:
+    def scope(
+        self, statements: Sequence[Node], given: Mapping[str, Value] | None = None, *, is_function: bool = False
+    ) -> Iterator[None]:
         """Enter a scope whose `given` names are new and start with values. Entering again makes all its names anew."""
         outer, given = self.locals, given or {}
         self.locals = dict(outer)
@@ -142,7 +144,9 @@ class Lowering:
                 self.locals.pop(name, None)
                 continue
             definitions = [node for node in owned.assigned.get(name, ()) if is_definition(node)]
-            boxed_by = forces_a_box(uses[name], starts_assigned=name in given, definitions=len(definitions))
+            boxed_by = forces_a_box(
+                uses[name], starts_assigned=name in given and not is_function, definitions=len(definitions)
+            )
             value = given.get(name, UNSET)
             local = self.bind(name, self.emit(oc.BOX_NEW, [value], boxed_by) if boxed_by else value)
             local.is_boxed, local.boxed_by, local.definitions = boxed_by is not None, boxed_by, definitions

@@ -67,10 +67,11 @@ def lower_method(method: Method, *, has_keywords: bool) -> Template:
     for position, variable in enumerate(definition.variables):
         f.bind(variable_name(variable), f.emit(oc.BOUND, (), variable, position))
     for formal, arg in zip(formals, args, strict=True):
-        for name_node in assigned_names(formal.target):
+        target = formal.target and macros.expand(formal.target, place)
+        for name_node in assigned_names(target):
             f.bind(name_node.value, UNSET)
-        if formal.target:
-            assignments.assign(f, formal.target, arg)
+        if target:
+            assignments.assign(f, target, arg)
 
     if len(formals) < len(definition.formals):
         default = definition.formals[len(formals)].default
@@ -85,7 +86,7 @@ def lower_method(method: Method, *, has_keywords: bool) -> Template:
         _bind_keywords(f, definition.keywords, keywords if has_keywords else None, node)
         given = {name: f.held(local) for name, local in f.locals.items() if outer.get(name) is not local}
         f.returns = definition.returns
-        with f.scope([body], given):
+        with f.scope([body], given, is_function=True):
             control.tail(f, body)
     return Template(f.finish(captures), place.world.owner is None or method.is_implicit, method.has_rest)
 

@@ -73,6 +73,7 @@ class Use(NamedTuple):
     is_write: bool = False
     in_closure: bool = False
     in_loop: bool = False
+    arms: tuple[Node, ...] = ()  # the conditional code around it, outermost first
 
 
 def free_uses(node: Node) -> Iterator[Use]:
@@ -94,6 +95,9 @@ def free_uses(node: Node) -> Iterator[Use]:
         tests = [loop.args[0] for loop in args[1:] if loop.head == "filter"]
         headers = [part for loop in args[1:] for part in (loop.args[1:] if loop.head == "filter" else [loop])]
         yield from _scoped(headers, [args[0], *tests], in_closure=True)
+    elif head in ("if", "elseif", "&&", "||"):
+        yield from free_uses(args[0])
+        yield from (use._replace(arms=(arm, *use.arms)) for arm in args[1:] for use in free_uses(arm))
     elif head not in ("quote", "problem"):
         for arg in args:
             is_field = arg.head == "kw" or (head == "tuple" and arg.head == "=")
@@ -142,4 +146,5 @@ def forces_a_box(uses: Sequence[Use], *, starts_assigned: bool, definitions: int
     if len(writes) - max(definitions - 1, 0) + starts_assigned > 1:
         return writes[-1][1].node
     position, write = writes[0]
-    return write.node if write.in_closure or write.in_loop or position > captures[0] else None
+    comes_first = position < captures[0] and all(uses[n].arms[: len(write.arms)] == write.arms for n in captures)
+    return None if comes_first and not write.in_closure and not write.in_loop else write.node

@@ -42,6 +42,11 @@ class Node:
         """A new node that stands for the same text."""
         return Node(head, args, self.start, self.end, value)
 
+    def with_args(self, args: Sequence[Node]) -> Node:
+        copy = Node(self.head, args, self.start, self.end, self.value)
+        copy.parenthesised = self.parenthesised
+        return copy
+
     def walk(self) -> Iterator[Node]:
         pending = [self]
         while pending:

@@ -163,3 +163,16 @@ const Math = Base
 const IteratorsMD = Base
 const MultiplicativeInverses = Base
 const PermutedDimsArrays = Base
+
+# No value of a kernel's has one of these types, but methods beside the one that it calls may name them.
+abstract type Rational{T} <: Real end
+abstract type BigFloat <: AbstractFloat end
+abstract type BigInt <: Signed end
+abstract type Int128 <: Signed end
+abstract type UInt128 <: Unsigned end
+abstract type Missing end
+abstract type Ptr{T} end
+abstract type AbstractDict{K,V} end
+abstract type AbstractSet{T} end
+abstract type IO end
+ismissing(x) = false

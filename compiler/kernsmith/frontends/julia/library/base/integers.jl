@@ -216,3 +216,4 @@ function factorial(n::BitInteger)
     end
     product
 end
+widemul(a::Integer, b::Integer) = widen(a) * widen(b)

@@ -62,3 +62,8 @@ end
     A
 end
 __unchecked_address(A::Union{ReshapedArray,PermutedDimsArray,Transpose,Adjoint{<:Real}}, I) = __unchecked_address(A.parent, __in_parent(A, I))
+
+const StridedArray{T,N} = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange}}}}}
+const StridedVector{T} = StridedArray{T,1}
+const StridedMatrix{T} = StridedArray{T,2}
+const StridedVecOrMat{T} = Union{StridedVector{T},StridedMatrix{T}}

@@ -1,3 +1,4 @@
+import KernelAbstractions
 const Device = AMDGPU
 const ROCDeviceArray = DeviceArray
 const ROCDeviceVector = DeviceVector
@@ -19,3 +20,5 @@ sync_workgroup() = __barrier()
 sync_workgroup_count(flag) = __barrier_count(flag)
 sync_workgroup_and(flag) = __barrier_all(flag)
 sync_workgroup_or(flag) = __barrier_any(flag)
+
+struct ROCBackend <: KernelAbstractions.GPU end

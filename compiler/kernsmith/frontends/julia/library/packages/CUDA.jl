@@ -1,3 +1,4 @@
+import KernelAbstractions
 const CuDeviceArray = DeviceArray
 const CuDeviceVector = DeviceVector
 const CuDeviceMatrix = DeviceMatrix
@@ -69,3 +70,5 @@ function lanemask(test)
     below = own - 0x1
     (test(0, 1) ? below : 0x00000000) | (test(0, 0) ? own : 0x00000000) | (test(1, 0) ? ~(below | own) : 0x00000000)
 end
+
+struct CUDABackend <: KernelAbstractions.GPU end

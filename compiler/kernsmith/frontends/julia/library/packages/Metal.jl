@@ -1,3 +1,4 @@
+import KernelAbstractions
 const MtlDeviceArray = DeviceArray
 const MtlDeviceVector = DeviceVector
 const MtlDeviceMatrix = DeviceMatrix
@@ -51,3 +52,5 @@ simd_shuffle(x, lane::Integer) = __shuffle_from(__warp_active(), x, lane - 1, 32
 simd_shuffle_up(x, delta::Integer) = __shuffle_up(__warp_active(), x, delta, 32)
 simd_shuffle_down(x, delta::Integer) = __shuffle_down(__warp_active(), x, delta, 32)
 simd_shuffle_xor(x, bits::Integer) = __shuffle_xor(__warp_active(), x, bits, 32)
+
+struct MetalBackend <: KernelAbstractions.GPU end

@@ -1,3 +1,4 @@
+import KernelAbstractions
 using SPIRVIntrinsics
 export LOCAL_MEM_FENCE, GLOBAL_MEM_FENCE, CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE
 
@@ -8,3 +9,5 @@ const CLLocalArray = __local_array
 const CLArray = HostHandle
 const CLVector = HostVector
 const CLMatrix = HostMatrix
+
+struct OpenCLBackend <: KernelAbstractions.GPU end

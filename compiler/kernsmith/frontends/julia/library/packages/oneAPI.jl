@@ -1,3 +1,4 @@
+import KernelAbstractions
 using SPIRVIntrinsics
 export LOCAL_MEM_FENCE, GLOBAL_MEM_FENCE, CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE
 
@@ -8,3 +9,5 @@ const oneArray = HostHandle
 const oneVector = HostVector
 const oneMatrix = HostMatrix
 const oneLocalArray = __local_array
+
+struct oneAPIBackend <: KernelAbstractions.GPU end

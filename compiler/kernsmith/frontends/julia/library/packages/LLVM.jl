@@ -1,0 +1,4 @@
+module Interop
+export assume
+assume(::Bool) = nothing
+end

@@ -1,0 +1,3 @@
+abstract type AbstractSparseArray{T,Ti,N} <: AbstractArray{T,N} end
+const AbstractSparseVector{T,Ti} = AbstractSparseArray{T,Ti,1}
+const AbstractSparseMatrix{T,Ti} = AbstractSparseArray{T,Ti,2}
