@@ -51,10 +51,8 @@ def launch_kernel(
     arguments.initialize()
     if not all(geometry.groups):
         return "", []
-    module, job = (
-        import_module(DEVICES[device].module),
-        (binary, manifest, arguments.parameter_values(launch), geometry),
-    )
+    module = import_module(DEVICES[device].module)
+    job = (binary, manifest, arguments.parameter_values(launch), geometry)
 
     def run() -> list[Mapping[str, Any]]:
         if DEVICES[device].inspects:

@@ -45,7 +45,7 @@ def _header(machine: Any) -> str:
 @cache
 def _checker_object(processor: tuple[str, str, str]) -> bytes:
     machine = target_machine(*processor, relocatable=True)
-    with optimized(_header(machine) + runtime_text("checker", "lanes"), machine) as module:
+    with optimized(_header(machine) + runtime_text("checker", "shadow", "lanes"), machine) as module:
         return bytes(machine.emit_object(module))
 
 
