@@ -119,7 +119,7 @@ class Compilation:
             signature = self.signature_of(candidate)
             self.attempt(self.check_one, program, candidate, signature)
             outcome = outcome_of(report(self.findings))
-            types = [signature] if isinstance(signature, str) else signature
+            types = [signature] if isinstance(signature, str) else None if signature is None else list(signature)
             shown = "needs-signature" if signature is None and outcome == "ok" else outcome
             self.kernels.append(KernelSummary(name, candidate.site.span, candidate.arguments, types, shown))
             everything += self.findings
