@@ -65,7 +65,7 @@ def _visible(module: Scope, name: str, visiting: tuple[object, ...]) -> object |
 
 
 def _used(module: Scope) -> Iterator[object]:
-    return (_follow(used, ()) for used in module.used)
+    return (aliased(_follow(used, ())) for used in module.used)
 
 
 def _exported(name: str, modules: Iterable[object], visiting: tuple[object, ...]) -> object | None:
@@ -92,6 +92,7 @@ def _follow(imported: Import, visiting: tuple[object, ...]) -> object | None:
             found = _visible(module, path[1], visiting)
         path = path[2:]
     for name in path:
+        found = aliased(found)
         found = (
             _visible(found, name, visiting)
             if isinstance(found, Scope)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from fractions import Fraction
-from os.path import commonpath
+from itertools import takewhile
 
 from kernsmith.ir.evaluate import nearest_float
 from kernsmith.ir.nodes import Const, float_const
@@ -64,6 +64,8 @@ def dedent(chunks: list[str]) -> list[str]:
     """A triple-quoted string's pieces, without their common indentation and first newline."""
     lines = "$".join(chunks).split("\n")[1:]
     counted = [line for line in lines[:-1] if line.strip(" \t")] + lines[-1:]
-    indent = commonpath([line[: len(line) - len(line.lstrip(" \t"))] for line in counted])
+    indents = [line[: len(line) - len(line.lstrip(" \t"))] for line in counted]
+    shared = takewhile(lambda column: len(set(column)) == 1, zip(*indents, strict=False))
+    indent = "".join(column[0] for column in shared)
     chunks = [chunk.replace("\n" + indent, "\n") for chunk in chunks]
     return [chunks[0].removeprefix("\n"), *chunks[1:]]

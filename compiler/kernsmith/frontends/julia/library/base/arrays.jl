@@ -91,6 +91,7 @@ function __subscripts(axes, offset)
     (__along(axes[1], (offset % UInt - rest * extent) % Int), __subscripts(tail(axes), rest % Int)...)
 end
 __linear(A, I) = length(I) == 1 ? I[1] : __offset(__axes_for(A, length(I)), I) + firstindex(A)
+_to_linear_index(A::AbstractArray, I::Integer...) = __linear(A, __spread(I))
 function __cartesian(A, I)
     length(I) == 1 && ndims(A) != 1 && return __subscripts(axes(A), I[1] - 1)
     __ntuple(axis -> axis <= length(I) ? I[axis] : firstindex(A, axis), ndims(A))

@@ -90,7 +90,7 @@ function materialize!(destination::AbstractArray, source)
         __store_all!(destination, __all_elements(I -> __broadcast_at(source, I), dims))
     elseif any(x -> x isa SubArray || __is_in_memory(x), __operands(source))
         # Julia would copy an operand that overlaps the destination.
-        __unsupported("an in-place broadcast from one array in memory to another; write the loop")
+        __unsupported("in-place broadcasts from one array in memory to another")
     else
         for I in CartesianIndices(dims)
             @inbounds destination[I] = __broadcast_at(source, I.I)

@@ -27,6 +27,7 @@ identity(x) = x
 const ≡ = ===
 const ≢ = !==
 >:(a, b) = b <: a
+Typeof(x) = x isa Type ? Type{x} : typeof(x)
 isnothing(x) = x === nothing
 isbits(x) = isbitstype(typeof(x))
 ifelse(condition::Bool, a, b) = __select(condition, a, b)
@@ -157,12 +158,6 @@ end
 (::Type{T})(member::Enum) where {T<:Integer} = T(member.value)
 Integer(member::Enum) = member.value
 isless(a::E, b::E) where {E<:Enum} = a.value < b.value
-
-const Broadcast = Base
-const Math = Base
-const IteratorsMD = Base
-const MultiplicativeInverses = Base
-const PermutedDimsArrays = Base
 
 # No value of a kernel's has one of these types, but methods beside the one that it calls may name them.
 abstract type Rational{T} <: Real end

@@ -134,6 +134,7 @@ for op in (:floor, :ceil, :trunc, :round)
     @eval $op(::Type{T}, x::IEEEFloat) where {T<:BitInteger} = __whole(T, $op(__single(x)))
 end
 
+rem(a::T, b::T, ::RoundingMode{:Nearest}) where {T<:IEEEFloat} = __remainder(a, b)
 function mod(a::T, b::T) where {T<:IEEEFloat}
     r = rem(a, b)
     r == 0 ? copysign(r, b) : (r > 0) != (b > 0) ? r + b : r
@@ -216,6 +217,7 @@ function isapprox(a::Number, b::Number; atol = 0, rtol = atol > 0 ? false : max(
 end
 __tolerance(x) = x isa AbstractFloat ? sqrt(eps(typeof(x))) : 0
 const ≈ = isapprox
+≉(a, b; options...) = !isapprox(a, b; options...)
 
 abstract type AbstractIrrational <: Real end
 struct Irrational{name} <: AbstractIrrational end

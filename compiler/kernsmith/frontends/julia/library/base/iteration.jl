@@ -139,6 +139,7 @@ function __of_nothing(f, op, items)
     __fault("kernel-exception", "ArgumentError: reducing an empty collection needs `init`")
 end
 mapreduce(f, op, items; init = NoInit()) = __reduce(f, op, items, init)
+mapreduce(f, op, t::Tuple, more::Tuple, rest::Tuple...; init = NoInit()) = __reduce(identity, op, map(f, t, more, rest...), init)
 foldl(op, items; init = NoInit()) = __reduce(identity, op, items, init)
 reduce(op, items; init = NoInit()) = __reduce(identity, op, items, init)
 for (name, op) in ((:sum, :add_sum), (:prod, :mul_prod), (:minimum, :min), (:maximum, :max))

@@ -52,6 +52,10 @@ __unchecked_address(A::LinearMemory, I) = __element_pointer(A.ptr, __linear(A, I
     __store(__address(A, I...), convert(T, value)::T)
     A
 end
+function reinterpret(::Type{T}, A::DeviceArray{S}) where {T<:Number,S<:Number}
+    sizeof(T) == sizeof(S) && (T <: Complex) == (S <: Complex) || return __unsupported("reinterpreting a `{}` with another element size", A)
+    DeviceArray(__byte_pointer(T, A.ptr, 0), A.dims)
+end
 
 __dims(n::Integer) = (Int(n),)
 __dims(dims::Tuple{Vararg{Integer}}) = map(Int, dims)
@@ -59,6 +63,7 @@ __dims(dims) = __mismatch("an array's size must be an integer or a tuple of them
 __scratch(T::Type, dims, space) = DeviceArray(__allocate(T, space, prod(dims), ""), dims)
 __scratch(T, dims, space) = __mismatch("an element type comes first, then the size; this is a `{}`", T)
 __local_array(T, dims) = __scratch(T, __dims(dims), __LOCAL)
+__local_array(args...) = __mismatch("a local array takes an element type and then its size, as one integer or one tuple")
 __private_array(T, dims) = __scratch(T, __dims(dims), __PRIVATE)
 @propagate_inbounds function __dynamic_local_array(T::Type, size, offset::Integer = 0)
     dims = __dims(size)

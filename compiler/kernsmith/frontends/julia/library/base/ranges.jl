@@ -77,3 +77,9 @@ end
 in(x::Integer, range::AbstractUnitRange) = (first(range) <= x) & (x <= last(range))
 reverse(range::OrdinalRange{<:Signed}) = last(range):-step(range):first(range)
 ==(a::AbstractUnitRange, b::AbstractUnitRange) = (isempty(a) & isempty(b)) | ((first(a) == first(b)) & (last(a) == last(b)))
+
+function range(start::Integer, stop::Union{Integer,Nothing} = nothing; length = nothing, step = nothing)
+    (stop === nothing) == (length === nothing) && return __unsupported("`range` with these arguments")
+    last = stop === nothing ? start + something(step, true) * (length - one(length)) : stop
+    step === nothing ? (start:last) : (start:step:last)
+end

@@ -15,6 +15,7 @@ only(t::Tuple{Any}) = t[1]
 tail(t::Tuple) = __slice(t, 2, length(t))
 front(t::Tuple) = __slice(t, 1, length(t) - 1)
 reverse(t::Tuple) = __ntuple(i -> t[length(t) + 1 - i], length(t))
+circshift(t::Tuple, by::Integer) = __ntuple(i -> t[mod1(i - by, length(t))], length(t))
 setindex(t::Tuple, value, at::Integer) = (__check_bounds(at % Int - 1, length(t)); __ntuple(i -> ifelse(i == at, value, t[i]), length(t)))
 ntuple(f, n::Integer) = __ntuple(f, n)
 ntuple(f, ::Val{n}) where {n} = __ntuple(f, n)

@@ -43,4 +43,5 @@ function view(A::AbstractArray{T}, indices...) where {T}
     I = map((axis, index) -> index isa Colon ? Slice(axis) : index, __axes_for(A, length(given)), given)
     SubArray{T,sum(ndims, I; init = 0),typeof(A),typeof(I),false}(A, I, 0, 0)
 end
+@propagate_inbounds selectdim(A::AbstractArray, axis::Integer, i) = view(A, ntuple(n -> n == axis ? i : (:), ndims(A))...)
 @propagate_inbounds __maybe_view(A, indices...) = A isa AbstractArray && !(__spread(indices) isa Dims) ? view(A, indices...) : A[indices...]

@@ -54,3 +54,9 @@ simd_shuffle_down(x, delta::Integer) = __shuffle_down(__warp_active(), x, delta,
 simd_shuffle_xor(x, bits::Integer) = __shuffle_xor(__warp_active(), x, bits, 32)
 
 struct MetalBackend <: KernelAbstractions.GPU end
+simd_ballot(flag::Bool) = UInt64(__ballot(__warp_active(), flag))
+
+module AS
+const Device = 1
+const ThreadGroup = 3
+end

@@ -41,3 +41,20 @@ rint(x::IEEEFloat) = round(x)
 clz(x::BitInteger) = leading_zeros(x) % typeof(x)
 ctz(x::BitInteger) = trailing_zeros(x) % typeof(x)
 popcount(x::BitInteger) = count_ones(x) % typeof(x)
+
+export AS
+module AS
+const CrossWorkgroup = 1
+const Workgroup = 3
+end
+
+# A sub-group is a warp.
+__warp_index() = __local_linear() >> 5
+get_sub_group_id() = __warp_index() + 1
+get_sub_group_local_id() = __local_linear() - 32__warp_index() + 1
+get_sub_group_size() = min(32, __group_length() - 32__warp_index())
+get_max_sub_group_size() = 32
+get_num_sub_groups() = cld(__group_length(), 32)
+sub_group_barrier(flags) = __warp_sync(__warp_active())
+sub_group_shuffle(x, lane::Integer) = __shuffle_from(__warp_active(), x, lane - 1, 32)
+sub_group_shuffle_xor(x, bits::Integer) = __shuffle_xor(__warp_active(), x, bits, 32)

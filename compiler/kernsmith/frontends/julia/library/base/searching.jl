@@ -1,0 +1,38 @@
+# Searches give an index, as `keys` counts them.
+
+keys(items::Generator) = keys(items.iter)
+pairs(items::Union{Tuple,NamedTuple,AbstractArray}) = Generator(key -> key => @inbounds(items[key]), keys(items))
+get(A::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, A, i) ? @inbounds(A[i]) : default
+get(t::Tuple, i::Integer, default) = i in eachindex(t) ? @inbounds(t[i]) : default
+
+function __find(test, items, order)
+    for key in order
+        test(@inbounds items[key]) && return key
+    end
+end
+findfirst(test::Function, items::Union{Tuple,AbstractArray}) = __find(test, items, keys(items))
+findlast(test::Function, items::Union{Tuple,AbstractVector}) = __find(test, items, lastindex(items):-1:firstindex(items))
+findfirst(flags::Union{Tuple,AbstractArray}) = findfirst(identity, flags)
+findlast(flags::Union{Tuple,AbstractVector}) = findlast(identity, flags)
+
+# The first of the best, where a NaN beats any number.
+__beats_min(new, best) = !isnan(best) & (isnan(new) | isless(new, best))
+__beats_max(new, best) = isless(best, new)
+for (find, arg, beats) in ((:findmax, :argmax, :__beats_max), (:findmin, :argmin, :__beats_min))
+    @eval $find(f, items::Union{Tuple,AbstractArray}) =
+        mapfoldl(pair -> (f(pair.second), pair.first), (best, new) -> $beats(new[1], best[1]) ? new : best, pairs(items))
+    @eval $find(items::Union{Tuple,AbstractArray}) = $find(identity, items)
+    @eval $arg(items::Union{Tuple,AbstractArray}) = $find(items)[2]
+end
+
+# The first index at which `is_past` holds, given that it then holds to the end.
+function __bisect(is_past, sorted)
+    low, high = firstindex(sorted), lastindex(sorted) + 1
+    while low < high
+        middle = low + (high - low) >>> 1
+        is_past(@inbounds sorted[middle]) ? (high = middle) : (low = middle + 1)
+    end
+    low
+end
+searchsortedfirst(sorted::AbstractVector, x) = __bisect(item -> !isless(item, x), sorted)
+searchsortedlast(sorted::AbstractVector, x) = __bisect(item -> isless(x, item), sorted) - 1
