@@ -7,7 +7,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
+from typing import NamedTuple
 
 import psutil
 
@@ -50,51 +51,81 @@ class EmptyApp(Process):
         return is_listening(self.port)
 
 
-def hits(empty, servers):
-    requests = misses(50)
-    for server in servers.values():
-        rate(server, requests, 1)
-    rounds = [
-        {"an empty route": rate(empty, [encode("/")] * 3000, 16)}
-        | {name: rate(server, requests * (10 if "S3" in name else 60), 16) for name, server in servers.items()}
-        for _ in range(5)
-    ]
-    for name in rounds[0]:
-        ratio = median(each[name] / each["an empty route"] for each in rounds)
-        print(f"hits, {name}: {median(each[name] for each in rounds):,.0f} a second, {ratio:.2f} of the empty route")
+def processor_ms(processes):
+    """Unlike the clock, this leaves out time spent waiting for a core that another program has."""
+    threads = (Path(f"/proc/{p.pid}/task/{thread.id}/schedstat") for p in processes for thread in p.threads())
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
 
 
-def overhead(servers, count=25):
+class Cost(NamedTuple):
+    """Milliseconds for each request."""
+
+    clock: float
+    processor: float
+
+
+def cost(server, requests, clients):
+    processes = [psutil.Process(part.process.pid) for part in (server, *getattr(server, "helpers", ()))]
+    processes += [child for process in processes for child in process.children(recursive=True)]
+    before = processor_ms(processes)
+    per_second = rate(server, requests, clients)
+    return Cost(1e3 / per_second, (processor_ms(processes) - before) / len(requests))
+
+
+def in_turns(rivals, rounds):
+    """Each rival's median cost, after a round to warm up."""
+    costs = [[measure() for measure in rivals.values()] for _ in range(1 + rounds)][1:]
+    each = zip(rivals, zip(*costs, strict=True), strict=True)
+    return {name: Cost(*map(median, zip(*measured, strict=True))) for name, measured in each}
+
+
+def hits(empty, lone, shared):
+    kernels = [new_kernel() for _ in range(50)]
+    same = [encode("/v1/compile", kernel) for kernel in kernels]
+    rate(lone, same, 1), rate(shared, same, 1)
+
+    def reworded():
+        """The same keys in bodies that the server has not seen."""
+        return [encode("/v1/compile", kernel | {"filename": f"{next(_numbers)}.jl"}) for kernel in kernels * 10]
+
+    rivals = {
+        "an empty route": lambda: cost(empty, [encode("/")] * 2000, 16),
+        "a hit": lambda: cost(lone, same * 40, 16),
+        "a hit from a new path": lambda: cost(lone, reworded(), 16),
+        "a hit in S3": lambda: cost(shared, same * 4, 16),
+    }
+    costs = in_turns(rivals, 5)
+    for name, (clock, processor) in costs.items():
+        peer = costs["an empty route"]
+        print(
+            f"{name}: {1e3 / clock:,.0f} a second ({peer.clock / clock:.2f} of the empty route);"
+            f" {processor:.3f} ms of processor ({peer.processor / processor:.2f})"
+        )
+
+
+def overhead(servers, count=20):
     def in_process():
-        requests, started = [new_kernel() for _ in range(count)], perf_counter()
+        requests, started = [new_kernel() for _ in range(count)], (perf_counter(), process_time())
         assert all(kernsmith.compile(**request).ok for request in requests)
-        return (perf_counter() - started) / count * 1e3
+        return Cost((perf_counter() - started[0]) / count * 1e3, (process_time() - started[1]) / count * 1e3)
 
-    rounds = [
-        {"in process": in_process()} | {name: 1e3 / rate(server, misses(count), 1) for name, server in servers.items()}
-        for _ in range(13)
-    ][2:]
-    for name in rounds[0]:
-        added = median(each[name] - each["in process"] for each in rounds)
-        print(f"a miss, {name}: {median(each[name] for each in rounds):.2f} ms ({added:+.2f})")
-
-
-def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+    rivals = {name: lambda server=server: cost(server, misses(count), 1) for name, server in servers.items()}
+    costs = in_turns({"in process": in_process} | rivals, 9)
+    for name, (clock, processor) in costs.items():
+        peer = costs["in process"]
+        print(
+            f"a miss, {name}: {clock:.2f} ms ({clock - peer.clock:+.2f});"
+            f" {processor:.2f} ms of processor ({processor - peer.processor:+.2f})"
+        )
 
 
-def scaling(one, two, count=300):
-    rate(one, misses(20), 4), rate(two, misses(20), 4)
-    front, pool, rounds = [psutil.Process(two.process.pid)], two.pool(), []
-    before = cpu_seconds(front), cpu_seconds(pool)
-    for _ in range(5):
-        rounds.append((rate(one, misses(count), 8), rate(two, misses(count), 8)))
-    single, double = map(median, zip(*rounds, strict=True))
-    print(
-        f"one worker: {single:.0f} compiles a second; two: {double:.0f}; ratio {median(b / a for a, b in rounds):.2f}"
-    )
-    server, workers = ((cpu_seconds(p) - old) / 5 / count * 1e3 for p, old in zip((front, pool), before, strict=True))
-    print(f"processor time a compile: {workers:.2f} ms in a worker, {server:.2f} ms in the server")
+def scaling(one, two, count=100):
+    single, double = in_turns({s: lambda s=s: cost(s, misses(count), 8) for s in (one, two)}, 5).values()
+    print(f"two workers give {single.clock / double.clock:.2f} times one worker's compiles")
+    for name, (clock, processor) in (("one", single), ("two", double)):
+        print(
+            f"  {name}: {1e3 / clock:.0f} a second, {processor:.2f} ms of processor each, {processor / clock:.2f} cores"
+        )
 
 
 def memory(server, count):
@@ -122,14 +153,16 @@ def main(full=False):
             plain = {"mischief": False} if kind in (Server, Worker) else {}
             return stack.enter_context(kind(next(folders), **plain, **settings))
 
-        broker = {"broker_url": start(Valkey).url}
-        start(Worker, **broker)
+        valkey, s3 = start(Valkey), start(S3)
+        broker = {"broker_url": valkey.url}
+        worker = start(Worker, **broker)
         servers = {
             "one machine": start(Server),
             "Celery": start(Server, **broker),
-            "Celery and S3": start(Server, **broker, **start(S3).settings("benchmark")),
+            "Celery and S3": start(Server, **broker, **s3.settings("benchmark")),
         }
-        hits(start(EmptyApp), {name: servers[name] for name in ("one machine", "Celery and S3")})
+        servers["Celery"].helpers, servers["Celery and S3"].helpers = [valkey, worker], [valkey, worker, s3]
+        hits(start(EmptyApp), servers["one machine"], servers["Celery and S3"])
         overhead(servers)
         scaling(start(Server, workers=1), servers["one machine"])
         crowd(servers, 200 if full else 50)

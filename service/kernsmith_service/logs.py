@@ -5,11 +5,26 @@ from __future__ import annotations
 import logging
 import sys
 import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
 
 import structlog
+from pydantic_core import to_json
 from structlog.typing import EventDict, FilteringBoundLogger, Processor
 
 log: FilteringBoundLogger = structlog.get_logger()
+REQUEST_ID = ContextVar[str | None]("request_id", default=None)
+
+
+def _add_circumstances(logger: object, method: str, event: EventDict) -> EventDict:
+    event["level"], event["timestamp"] = method.replace("exception", "error"), datetime.now(UTC)
+    if request_id := REQUEST_ID.get():
+        event["request_id"] = request_id
+    return event
+
+
+def _as_json(logger: object, method: str, event: EventDict) -> str:
+    return to_json(event, fallback=repr).decode()
 
 
 def _describe_exception(logger: object, method: str, event: EventDict) -> EventDict:
@@ -23,20 +38,14 @@ def _describe_exception(logger: object, method: str, event: EventDict) -> EventD
 
 
 def configure_logs(level: str) -> None:
-    steps: list[Processor] = [
-        structlog.contextvars.merge_contextvars,
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper("iso"),
-        _describe_exception,
-    ]
-    as_json = structlog.processors.JSONRenderer()
+    steps: list[Processor] = [_add_circumstances, _describe_exception]
     structlog.configure(
-        [*steps, as_json],
+        [*steps, _as_json],
         structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
     libraries = logging.StreamHandler()
-    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(as_json, foreign_pre_chain=steps))
+    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(_as_json, foreign_pre_chain=steps))
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
     logging.captureWarnings(True)

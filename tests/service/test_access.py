@@ -55,6 +55,12 @@ def test_tokens_are_made_and_revoked_while_the_server_runs(guarded):
     assert token("revoke", "nightly-ci").returncode == 2
 
 
+def test_a_request_that_the_server_knows_by_heart_still_needs_a_token(guarded):
+    request, headers = kernel(), guarded.new_token(Scope.COMPILE)
+    assert [guarded.post("compile", request, headers=headers).status_code for _ in range(3)] == [200] * 3
+    assert_problem(guarded.post("compile", request), 401)
+
+
 def test_scopes(guarded):
     compiler, runner, run = guarded.new_token(Scope.COMPILE), guarded.new_token(Scope.RUN), run_of(kernel(), [1, 2, 3])
     assert_problem(guarded.post("run", run, headers=compiler), 403, "`run`")

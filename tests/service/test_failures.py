@@ -113,7 +113,8 @@ def test_a_store_with_no_room_left_slows_nothing_down_and_recovers(tmp_path):
 
 @pytest.mark.parametrize("kind", ["results", "artifacts"])
 def test_a_damaged_entry_is_compiled_again(lone, kind):
-    first = lone.post("compile", request := kernel()).json()
+    request = kernel()
+    *_, first = (lone.post("compile", request).json() for _ in range(3))
     name = f"{kind}/{first['key'] if kind == 'results' else first['artifacts'][0]['sha256']}"
     with closing(sqlite3.connect(next((lone.folder / "data").glob("*.sqlite3")))) as database, database:
         assert database.execute("UPDATE entries SET data = data || 'x' WHERE name = ?", (name,)).rowcount

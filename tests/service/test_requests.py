@@ -34,7 +34,7 @@ def test_every_example_in_the_schema_works(server):
 )
 def test_the_reply_is_the_librarys(server, route, fields):
     request = kernel(**fields)
-    for was_cached in (False, True):
+    for was_cached in (False, True, True):  # the third is not parsed again
         reply = server.post(route, request)
         assert_right(reply, request, route)
         assert reply.json()["cached"] is was_cached

@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 import secrets
 import time
+from functools import cache
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from structlog.contextvars import bind_contextvars, clear_contextvars
 
 from kernsmith_service import metrics
 from kernsmith_service.access.policy import Policy
 from kernsmith_service.api.problems import problem
-from kernsmith_service.logs import log
+from kernsmith_service.logs import REQUEST_ID, log
 from kernsmith_service.refusal import RefusedError
 
-_REQUEST_ID = re.compile(rb"[\w.:-]{1,64}")
+_PLAIN_ID = re.compile(rb"[\w.:-]{1,64}")
 _UNLOGGED = frozenset({"/healthz", "/readyz", "/metrics"})
 CLIENT_GONE = 499
+_histogram = cache(metrics.REQUESTS.labels)
 
 
 class Gate:
@@ -33,10 +34,9 @@ class Gate:
             return await self._app(scope, receive, send)
         started, headers, state = time.perf_counter(), dict(scope["headers"]), scope["state"]
         request_id = headers.get(b"x-request-id", b"")
-        if not _REQUEST_ID.fullmatch(request_id):
+        if not _PLAIN_ID.fullmatch(request_id):
             request_id = secrets.token_hex(8).encode()
-        clear_contextvars()
-        bind_contextvars(request_id=request_id.decode())
+        REQUEST_ID.set(request_id.decode())
         status, received = 0, 0
         logged = state["logged"] = {}
 
@@ -62,15 +62,18 @@ class Gate:
                 raise RefusedError(413, self._too_large)
             await self._app(scope, counted_receive, marked_send)
         except Exception as error:
-            if not isinstance(error, RefusedError):
+            if isinstance(error, HTTPException):
+                error = RefusedError(error.status_code, error.detail)
+            elif not isinstance(error, RefusedError):
                 log.exception("a request failed")
                 error = RefusedError(500, f"the fault is ours; the server's log has it as {request_id.decode()}")
             if not status:
                 await problem(error)(scope, receive, marked_send)
         finally:
             # The route's pattern, since the path is the client's own text.
-            route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
-            metrics.REQUESTS.labels(route, status or CLIENT_GONE).observe(seconds)
+            route = state.get("route") or getattr(scope.get("route"), "path", "other")
+            seconds = time.perf_counter() - started
+            _histogram(route, status or CLIENT_GONE).observe(seconds)
             if route not in _UNLOGGED:
                 ms = round(seconds * 1e3, 2)
                 log.info("request", method=scope["method"], route=route, status=status or CLIENT_GONE, ms=ms, **logged)

@@ -8,13 +8,12 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic_core import to_json
 
 from kernsmith.devices import DEVICES
 from kernsmith.frontends import LANGUAGES
 from kernsmith.targets import all_targets
 from kernsmith.version import compiler_id
-from kernsmith_service.api.context import add_to_log, client_of, service_of, status_of
+from kernsmith_service.api.context import client_of, respond, service_of
 from kernsmith_service.api.gate import CLIENT_GONE
 from kernsmith_service.api.problems import documented
 from kernsmith_service.api.replies import CheckReply, CompileReply, RunReply, TargetReply, TargetsReply
@@ -36,10 +35,7 @@ def _responses(model: type[CompileReply]) -> dict[int | str, dict[str, Any]]:
 
 async def _answer(request: Request, job: Job) -> Response:
     reply = await service_of(request).jobs.cached(job) or await _compute_while_connected(request, job)
-    if reply is None:
-        return Response(status_code=CLIENT_GONE)
-    add_to_log(request, key=reply["key"], cached=reply["cached"], outcome=reply["outcome"], target=job.request.target)
-    return Response(to_json(reply), status_of(reply), media_type="application/json")
+    return respond(request, job, reply) if reply else Response(status_code=CLIENT_GONE)
 
 
 async def _compute_while_connected(request: Request, job: Job) -> Json | None:

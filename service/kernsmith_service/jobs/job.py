@@ -40,7 +40,7 @@ class Job:
     def key(self) -> str:
         return cache_key(self.request)
 
-    @property
+    @cached_property
     def identity(self) -> str | None:
         """Jobs with one identity can share an answer. No two runs do."""
         return None if self.run else f"{self.kind}:{self.key}:{self.request.filename}"

@@ -16,11 +16,10 @@ from queue import LifoQueue
 from typing import Any, TypeVar
 
 import psutil
-from structlog.contextvars import bound_contextvars, get_contextvars
 
 from kernsmith.request import RequestError
 from kernsmith_service import metrics
-from kernsmith_service.logs import configure_logs, log
+from kernsmith_service.logs import REQUEST_ID, configure_logs, log
 from kernsmith_service.settings import Settings
 
 T = TypeVar("T")
@@ -47,16 +46,16 @@ def _serve(pipe: Connection, settings: Settings) -> None:
     with suppress(EOFError, OSError):
         pipe.send(None)
         while True:
-            task, argument, context = pipe.recv()
+            task, argument, request_id = pipe.recv()
+            REQUEST_ID.set(request_id)
             signal.alarm(math.ceil(settings.compile_seconds) + 5)  # in case the parent is no longer there to end it
             outcome: Any
             try:
-                with bound_contextvars(**context):
-                    outcome = task(argument)
+                outcome = task(argument)
             except (RequestError, MemoryError) as error:
                 outcome = error.with_traceback(None)
             except Exception as error:
-                log.exception("a job failed", **context)
+                log.exception("a job failed")
                 outcome = WorkerDiedError(type(error).__name__)
             signal.alarm(0)
             pipe.send((outcome, process.memory_info().rss))
@@ -108,7 +107,7 @@ class WorkerPool:
                 try:
                     if worker is None:
                         self._all.add(worker := _Worker(self._settings))
-                    worker.pipe.send((task, argument, get_contextvars()))
+                    worker.pipe.send((task, argument, REQUEST_ID.get()))
                     outcome, resident = worker.receive(self._settings.compile_seconds)
                     break
                 except TimeoutError:

@@ -12,14 +12,13 @@ from typing import Any
 from kombu.exceptions import OperationalError
 from pydantic_core import from_json, to_json
 from redis import RedisError
-from structlog.contextvars import get_contextvars
 
 from kernsmith.diagnostics.problems import InternalError
 from kernsmith.version import compiler_id
 from kernsmith_service.jobs import broker
 from kernsmith_service.jobs.broker import key, queue_name
 from kernsmith_service.jobs.job import Answer, Job, Lane
-from kernsmith_service.logs import log
+from kernsmith_service.logs import REQUEST_ID, log
 from kernsmith_service.refusal import RefusedError
 from kernsmith_service.settings import Settings
 
@@ -86,7 +85,7 @@ class CeleryExecutor:
         wait.is_announced = True
 
     def _send(self, wait: _Wait) -> None:
-        message = [wait.ticket, wait.job.identity, to_json(wait.job.to_json()).decode(), get_contextvars()]
+        message = [wait.ticket, wait.job.identity, to_json(wait.job.to_json()).decode(), REQUEST_ID.get()]
         # `argsrepr` is what Celery would log.
         self._celery.send_task(broker.TASK, message, queue=queue_name(wait.lane), argsrepr="", ignore_result=True)
 

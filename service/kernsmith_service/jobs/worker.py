@@ -13,14 +13,13 @@ from celery import signals
 from celery.concurrency.thread import TaskPool
 from pydantic_core import from_json, to_json
 from redis import RedisError
-from structlog.contextvars import bound_contextvars
 
 from kernsmith.version import compiler_id
 from kernsmith_service.jobs import broker
 from kernsmith_service.jobs.broker import key, queue_name
 from kernsmith_service.jobs.job import Job, Json, Lane
 from kernsmith_service.jobs.local import LocalExecutor
-from kernsmith_service.logs import log
+from kernsmith_service.logs import REQUEST_ID, log
 from kernsmith_service.refusal import RefusedError
 from kernsmith_service.settings import Settings
 
@@ -86,21 +85,21 @@ class Worker:
             if self._stopped.wait(broker.ALIVE_SECONDS / 8):
                 return
 
-    def _work(self, ticket: str, identity: str | None, text: str, context: Json) -> None:
+    def _work(self, ticket: str, identity: str | None, text: str, request_id: str | None) -> None:
         seconds = math.ceil(2 * self._settings.compile_seconds + self._settings.run_seconds) + _ANSWER_SECONDS
-        with bound_contextvars(**context):
-            try:
-                with self._redis.pipeline(transaction=False) as commands:
-                    commands.exists(key("wanted", ticket)).set(key("claim", ticket), self._name, ex=seconds, nx=True)
-                    is_wanted, is_ours = commands.execute()
-                if is_ours and is_wanted:
-                    self._reply(ticket, identity, self._outcome(text))
-                elif is_ours:
-                    self._redis.delete(key("claim", ticket))
-            except RedisError:
-                log.warning("the broker went away during a job")
-                with suppress(RedisError):
-                    self._redis.delete(key("claim", ticket))
+        REQUEST_ID.set(request_id)
+        try:
+            with self._redis.pipeline(transaction=False) as commands:
+                commands.exists(key("wanted", ticket)).set(key("claim", ticket), self._name, ex=seconds, nx=True)
+                is_wanted, is_ours = commands.execute()
+            if is_ours and is_wanted:
+                self._reply(ticket, identity, self._outcome(text))
+            elif is_ours:
+                self._redis.delete(key("claim", ticket))
+        except RedisError:
+            log.warning("the broker went away during a job")
+            with suppress(RedisError):
+                self._redis.delete(key("claim", ticket))
 
     def _outcome(self, text: str) -> Json:
         try:
