@@ -3,6 +3,8 @@
 Run it where numba-cuda is installed: python tools/numba_names.py > compiler/kernsmith/frontends/python/names.txt
 """
 
+from pkgutil import iter_modules
+
 import numba
 from numba import cuda
 from numba.cuda import libdevice, random
@@ -12,4 +14,5 @@ OWNERS = {"numba": numba, "numba.cuda": cuda, "numba.cuda.libdevice": libdevice,
 
 if __name__ == "__main__":
     for path, owner in (OWNERS | {f"numba.cuda.{name}": getattr(cuda, name) for name in PARTS}).items():
-        print(path, *(name for name in dir(owner) if not name.startswith("_")))
+        submodules = (module.name for module in iter_modules(getattr(owner, "__path__", ())))
+        print(path, *sorted({*(name for name in dir(owner) if not name.startswith("_")), *submodules}))

@@ -43,7 +43,7 @@ UNARY = {
     "not a": operator.not_,
     **{f"{function.__name__}(a)": function for function in (abs, int, float, bool, complex, round)},
     **{f"math.{name}(a)": getattr(math, name) for name in UNARY_MATH.split()},
-    **{f"cmath.{name}(a)": getattr(cmath, name) for name in ("sqrt", "exp", "phase")},
+    **{f"cmath.{name}(a)": getattr(cmath, name) for name in ("sqrt", "exp")},
     **{f"cuda.{name}(a)": getattr(cuda, name) for name in ("popc", "clz", "ffs", "brev", "cbrt")},
 }
 

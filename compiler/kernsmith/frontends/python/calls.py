@@ -8,7 +8,7 @@ from kernsmith.diagnostics.model import Problem
 from kernsmith.diagnostics.problems import InvalidArgument, Unsupported
 from kernsmith.frontends.python import errors
 from kernsmith.frontends.python.conversions import Case, total_cost
-from kernsmith.frontends.python.datatypes import as_array
+from kernsmith.frontends.python.datatypes import as_array, show_type
 from kernsmith.frontends.python.host.modules import Host
 from kernsmith.frontends.python.lowering.statements import CallShape, lower
 from kernsmith.frontends.python.syntax import name_site, parameters
@@ -64,6 +64,9 @@ def invoke(host: Host, function: Function, given: Sequence[Fact]) -> Resolution:
     count = len(args) - len(keywords)
     overloads = [function, *function.overloads]
     fitting = [each for each in overloads if not misfit(each, count, keywords)]
+    is_partial = function.name.startswith(("numpy.", "methods."))  # Numba has more forms of these than we do
+    if not fitting and is_partial:
+        return Reported(Unsupported(f"{label(function)} with these arguments"))
     if not fitting:
         return Reported(InvalidArgument(f"{label(function)} {misfit(overloads[-1], count, keywords)}"))
 
@@ -83,6 +86,8 @@ def invoke(host: Host, function: Function, given: Sequence[Fact]) -> Resolution:
             is_comparison = label(function).strip("`") in ("==", "!=", "<", "<=", ">", ">=")
             if not is_comparison:
                 return Reported(errors.HeapAllocation("a new array"))
+        if is_partial:
+            return Reported(Unsupported(f"{label(function)} of {' and '.join(map(show_type, types))}"))
         return Reported(errors.Mismatch(label(function), tuple(types)))
 
     shape = CallShape(count, keywords, converts=wanted is not None, converts_result=result is not None)

@@ -28,8 +28,9 @@ class UndefinedName(Problem):
         return f"`{self.owner}` has no attribute `{self.name}`" if self.owner else f"`{self.name}` is not defined"
 
     def advice(self, site: Site) -> Advice:
-        if self.similar and site.text.endswith(self.name):
-            edit = Edit(site.source.span(site.end - len(self.name), site.end), self.similar)
+        if self.similar and (offset := site.text.rfind(self.name)) >= 0:
+            start = site.start + offset
+            edit = Edit(site.source.span(start, start + len(self.name)), self.similar)
             yield Fix(f"write `{self.similar}`", False, (edit,))
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import operator
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from kernsmith.diagnostics.model import Problem
 from kernsmith.diagnostics.source import Site, Source
@@ -134,12 +135,19 @@ class Class:
     members: dict[str, Any]
 
 
-class Member(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Member:
     """Of an enumeration."""
 
     name: str
     value: Any
     is_integer: bool
+
+    def __bool__(self) -> bool:
+        return not self.is_integer or bool(self.value)
+
+    def __index__(self) -> int:
+        return operator.index(self.value if self.is_integer else self.name)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class World(Language):
         self._checks_bounds = checks_bounds
 
     def recursion(self, function: str) -> Problem:
-        return Unsupported(f"recursion, as in `{function}`", "write it as a loop")
+        return Unsupported(f"the recursion of `{function}`", "write it as a loop")
 
     def resolve(self, args: tuple[Fact, ...]) -> Resolution:
         callee, operands = static_value(args[0]), args[1:]

@@ -32,8 +32,7 @@ def apply(host: Host, callee: Jit | External, args: list[Any], options: dict[str
     jit = _with_options(callee if isinstance(callee, Jit) else Jit(callee == CUDA_JIT), options)
     if not isinstance(subject, Function):
         return jit if subject is None else replace(jit, cases=_cases(host, subject))
-    # With a signature, Numba compiles at once, and so reads the globals as they are now.
-    function = replace(subject, jit=jit, scope=subject.scope.frozen() if jit.cases else subject.scope)
+    function = replace(subject, jit=jit, scope=host.compile_now(subject.scope) if jit.cases else subject.scope)
     host.jitted[function.node] = function
     return function
 

@@ -174,7 +174,7 @@ class Expressions:
 
     def iterate(self, node: ast.expr) -> list[Any]:
         value = plain(self.evaluate(node))
-        if not isinstance(value, tuple | list | range | str | dict | np.ndarray) or isinstance(value, Member):
+        if not isinstance(value, tuple | list | range | str | dict | np.ndarray):
             raise self.unknown(node)
         return list(self.compute(list, value))
 
@@ -305,6 +305,6 @@ class Expressions:
         owner, name = self.evaluate(node.func.value), node.func.attr
         if method := packages.method(owner, name):
             return self.compute(method, *map(self.certain, args), **{k: self.certain(v) for k, v in keywords.items()})
-        if isinstance(owner, list) and name == "append" and len(args) == 1 and self.host.may_change():
+        if isinstance(owner, list) and name == "append" and len(args) == 1 and self.host.may_change(owner):
             return owner.append(self.certain(args[0]))
         return self.call(node, self.attribute(owner, name), args, keywords)

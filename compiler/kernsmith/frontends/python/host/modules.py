@@ -65,6 +65,7 @@ class Host:
         self.main = Module(source.name, owner, source, tree, self._package_folder(source.name))
         self._modules = {source.name: self.main}
         self._loaded: set[Module] = set()
+        self._copied: dict[int, Any] = {}
         self._searched: set[Module] = set()
         self.load(self.main)
 
@@ -73,9 +74,19 @@ class Host:
             self._steps_left -= self._granted - self.steps
             self.steps = self._granted = max(min(self._steps_left, STEPS_PER_STATEMENT), FEWEST_STEPS)
 
-    def may_change(self) -> bool:
-        """Whether a change in place certainly happens, and before any kernel is compiled."""
-        return not self.doubts and not self.has_launched
+    def may_change(self, value: Any) -> bool:
+        """Whether a change in place certainly happens, and before Numba could have copied the value."""
+        while isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
+            value = value.base
+        return not self.doubts and not self.has_launched and id(value) not in self._copied
+
+    def compile_now(self, scope: Scope) -> Scope:
+        """With a signature, Numba compiles at once, and so reads the globals as they are now."""
+        frozen = scope.frozen()
+        if self.has_mutables:
+            parts = mutation.mutable_parts(tuple(frozen.variables.values()))
+            self._copied |= {id(part): part for part in parts if isinstance(part, np.ndarray)}
+        return frozen
 
     def find(self, importer: Module, name: str, level: int) -> Any:
         """Python's path is not known, so an absolute import is tried from each folder above the importer."""
@@ -133,22 +144,10 @@ class Host:
         self.depth, self.doubts, self.has_launched = 0, 0, False
         self._importing += 1
         statements = Statements(self, Scope(module, module.variables))
+        statements.note_reassigned(module.tree, ast.Global)
         statements.run(module.tree.body)
         self._importing -= 1
         self.depth, self.doubts, self.has_launched = state
-        self._forget_reassigned(statements, module.tree, ast.Global)
-
-    def _forget_reassigned(self, statements: Statements, code: ast.AST, declaration: Any) -> None:
-        """A variable that some function assigns has whatever value the host's calls left."""
-        source = statements.scope.module.source
-        if source and f"{declaration.__name__.lower()} " in source.text:
-            for function in ast.walk(code):
-                if isinstance(function, ast.FunctionDef):
-                    stored = statements.function(function).bindings
-                    for node in ast.walk(function):
-                        for name in node.names if isinstance(node, declaration) else ():
-                            if name in stored:
-                                statements.define(name, statements.unknown(node, "a function assigns it").unknown)
 
     def member(self, module: Module, name: str) -> Any:
         inner = None if module.folder is None else self._module(posixpath.join(module.folder, name), name)
@@ -205,8 +204,8 @@ class Host:
                     reason = f"`{formal.arg}` is an argument of `{outer.name}`"
                     argument = Unknown(reason, site_of(self.main.source, formal), asks_for=formal.arg)
                     statements.define(formal.arg, function.defaults.get(formal.arg, argument))
+                statements.note_reassigned(outer, ast.Nonlocal)
                 statements.run(outer.body)
-                self._forget_reassigned(statements, outer, ast.Nonlocal)
         if goal not in self.defined:
             self.begin_statement(is_outermost=True)
             Statements(self, scope).decorated(goal)

@@ -6,7 +6,7 @@ Whatever a statement that we cannot follow might assign or change becomes unknow
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +50,24 @@ class Statements(Expressions):
     goal: ast.stmt | None = None
     is_exact = False  # give up at the first unknown, since a loop or a caller depends on it
 
+    reassigned: Mapping[str, Unknown] = {}
+
+    def note_reassigned(self, code: ast.AST, declaration: type[ast.Global | ast.Nonlocal]) -> None:
+        """A variable that some function in `code` assigns has whatever value the host's calls left."""
+        source = self.scope.module.source
+        if source and f"{declaration.__name__.lower()} " in source.text:
+            self.reassigned = {
+                name: self.unknown(node, "a function assigns it").unknown
+                for function in ast.walk(code)
+                if isinstance(function, ast.FunctionDef)
+                for node in ast.walk(function)
+                if isinstance(node, declaration)
+                for name in node.names
+                if name in bindings(function.body)
+            }
+        for name, value in self.reassigned.items():
+            self.define(name, value)
+
     def run(self, statements: Sequence[ast.stmt]) -> Exit | None:
         for statement in statements:
             self.host.begin_statement(is_outermost=not self.is_exact and not self.host.depth)
@@ -76,6 +94,7 @@ class Statements(Expressions):
 
     def define(self, name: str, value: Any) -> None:
         variables, host = self.scope.variables, self.host
+        value = self.reassigned.get(name, value)
         is_own = self.scope.module is host.main and not host.depth
         if name in host.constants and (is_own or isinstance(value, Unknown)):
             value = host.given(name, self.scope)
@@ -91,11 +110,13 @@ class Statements(Expressions):
             if isinstance(target, ast.Tuple | ast.List):
                 for part, item in zip(target.elts, plain(self.certain(value)), strict=True):
                     self.bind(part, item)
-            elif isinstance(target, ast.Subscript) and self.host.may_change():
-                self.evaluate(target.value)[self.evaluate(target.slice)] = plain(self.certain(value))
+            elif isinstance(target, ast.Subscript) and self.host.may_change(owner := self.evaluate(target.value)):
+                owner[self.evaluate(target.slice)] = plain(self.certain(value))
             elif isinstance(target, ast.Attribute) and isinstance(owner := self.evaluate(target.value), Module | Class):
+                if isinstance(owner, Module):
+                    self.host.load(owner)
                 members = owner.variables if isinstance(owner, Module) else owner.members
-                members[target.attr] = value if self.host.may_change() else self.unknown(target).unknown
+                members[target.attr] = value if self.host.may_change(owner) else self.unknown(target).unknown
             else:
                 raise self.unknown(target)
         except PYTHON_ERRORS:
@@ -165,7 +186,7 @@ class Statements(Expressions):
             new = self.compute(packages.binary, name, old, plain(self.evaluate(statement.value)))
             if not isinstance(old, mutation.MUTABLE):
                 return self.bind(statement.target, new)
-            if not self.host.may_change():
+            if not self.host.may_change(old):
                 raise self.unknown(statement)
             old[:] = new
         except PYTHON_ERRORS:

@@ -1,0 +1,193 @@
+"""What module-level code comes to, how files are found, and how input that is odd or hostile fares."""
+
+import textwrap
+
+import pytest
+
+import kernsmith
+from tests.support.devices import run
+
+HEAD = "import math, os\nimport numpy as np\nfrom numba import cuda\n"
+KERNEL = "\n@cuda.jit\ndef k(out):\n    out[0] = {}\n"
+
+
+def source_with(code, value="VALUE"):
+    return HEAD + textwrap.dedent(code) + KERNEL.format(value)
+
+
+def value_of(source, **request):
+    return run("cpu", source, [[0]], (1,), language="python", signature="f8[:]", **request).args[0][0]
+
+
+def codes(source, signature="f8[:]", **request):
+    result = kernsmith.check(source, language="python", signature=signature, **request)
+    return [diagnostic.code for diagnostic in result.diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("A, B = 3, os.getpid()\nVALUE = A ** 2 // 2", 4),
+        ("VALUE = 1\nVALUE += math.floor(2.5)", 3),
+        ("VALUE = np.float32(0.1)", 0.10000000149011612),
+        ("VALUE = np.finfo(np.float16).max", 65504),
+        ("VALUE = sum([n * n for n in range(4) if n != 2])", 10),
+        ("VALUE = (np.arange(6).reshape(2, 3).T * 2)[2, 1]", 10),
+        ("def next_power(n):\n    p = 1\n    while p < n:\n        p *= 2\n    return p\nVALUE = next_power(9)", 16),
+        ("import enum\nclass E(enum.Enum):\n    A = 4\n    B = enum.auto()\nVALUE = E.B.value", 5),
+        ("class Config:\n    size = 3\n    area = size * size\nVALUE = Config.area", 9),
+        ("SETTINGS = {'a': 2}\nVALUE = SETTINGS['a'] if len(SETTINGS) > 0 else 0", 2),
+        ("try:\n    from math import e as VALUE\nexcept ImportError:\n    VALUE = 0", 2.718281828459045),
+        ("if __name__ == '__main__':\n    VALUE = 6", 6),
+        ("from math import *\nVALUE = ceil(pi)", 4),
+    ],
+)
+def test_works_out_a_constant(code, expected):
+    assert value_of(source_with(code)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "use"),
+    [
+        ("VALUE = 1\nif os.environ.get('X'):\n    VALUE = 2", "VALUE"),
+        ("VALUE = 1\nif __name__ == '__main__':\n    VALUE = 2", "VALUE"),
+        ("VALUE = 0\nfor line in open('f'):\n    VALUE += 1", "VALUE"),
+        ("N = 1\ndef setup():\n    global N\n    N = 2\nsetup()\nVALUE = N + 1", "VALUE"),
+        ("VALUE = 1\nother[1, 1]()\nVALUE = 2", "VALUE"),
+        ("VALUE = np.zeros(2)\nVALUE[0] = os.getpid()", "VALUE[0]"),
+        ("VALUE = np.zeros(2)\nview = VALUE[1:]\nview.fill(1)", "VALUE[1]"),
+        ("VALUE = np.arange(4)\nnp.random.shuffle(VALUE)", "VALUE[0]"),
+        ("VALUE = np.zeros(2)\ndef fill(a):\n    a[0] = os.getpid()\nfill(VALUE)", "VALUE[0]"),
+        ("VALUE = np.zeros(2)\ndef setup():\n    VALUE[0] = 1\nsetup()", "VALUE[0]"),
+        ("VALUE = 9 ** 9 ** 9", "VALUE"),
+        ("VALUE = np.ones((100000, 100000))", "VALUE[0, 0]"),
+        ("A = np.ones(60000)\nVALUE = A.reshape(-1, 1) * A", "VALUE[0, 0]"),
+        ("VALUE = len('x' * 10 ** 12)", "VALUE"),
+        ("VALUE = 0\nwhile True:\n    VALUE += 1", "VALUE"),
+        ("def f(n):\n    return f(n) + f(n)\nVALUE = f(1)", "VALUE"),
+        ("T = (1,)\nfor _ in range(90):\n    T = (T, T)\nVALUE = T == T", "VALUE"),
+    ],
+)
+def test_asks_for_what_only_the_host_knows(code, use):
+    assert codes(source_with(code, use)) == ["non-constant-global"]
+    given = {"VALUE[0, 0]": [[7.0]], "VALUE": 7}.get(use, [7.0, 7.0])
+    assert value_of(source_with(code, use), constants={"VALUE": given}) == 7
+
+
+def test_a_given_constant_flows_into_those_made_from_it():
+    assert value_of(source_with("N = os.cpu_count()\nVALUE = 2 * N"), constants={"N": 4}) == 8
+
+
+def test_a_signature_fixes_the_globals_where_the_kernel_is_defined():
+    source = f"{HEAD}N = 1\n@cuda.jit('void(f8[:])')\ndef k(out):\n    out[0] = N\nN = 2\n"
+    assert value_of(source) == 1
+    assert value_of(source.replace("('void(f8[:])')", "")) == 2
+
+
+def test_never_runs_the_source_or_the_signature(tmp_path):
+    touch = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    assert codes(source_with(f"VALUE = {touch}")) == ["non-constant-global"]
+    assert codes(source_with("VALUE = 1"), touch) == ["bad-signature"]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "from .maths import twice",
+        "from ..tools.maths import twice",
+        "from maths import *",
+        "from app.tools import twice",
+        "import app.tools.maths\ntwice = app.tools.maths.twice",
+        "from . import maths as m\ntwice = m.twice",
+    ],
+)
+def test_follows_imports(imports):
+    files = {
+        "app/__init__.py": "import torch\nfrom .tools import kernels",
+        "app/jit.py": "import numba as nb\nfast = nb.njit(fastmath=True)\nFACTOR = 2",
+        "app/tools/__init__.py": "from .maths import twice",
+        "app/tools/maths.py": "from app.jit import fast, FACTOR\n@fast\ndef twice(x):\n    return FACTOR * x",
+    }
+    assert value_of(source_with(imports, "twice(4)"), filename="app/tools/kernels.py", files=files) == 8
+
+
+def test_a_broken_or_missing_module_matters_only_if_it_is_used():
+    source = source_with("from .absent import A\nfrom broken import B", "1")
+    files = {"broken.py": "B = = 1"}
+    assert codes(source, files=files) == []
+    assert codes(source.replace("= 1", "= A"), files=files) == ["missing-file"]
+    assert codes(source.replace("= 1", "= B"), files=files) == ["syntax-error"]
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "void(float32[:, ::1], int64)",
+        "(f4[:,::1], i8)",
+        "f4[:,::1], intp",
+        "nb.void(nb.float32[:, ::1], numba.types.int64)",
+        "(array(float32, 2d, C), int64)",
+        ["Array(float32, 2, 'C')", "int_"],
+    ],
+)
+def test_reads_each_spelling_of_a_signature(signature):
+    source = f"{HEAD}@cuda.jit\ndef k(m, n):\n    m[0, 0] = n\n"
+    results = [kernsmith.compile(source, language="python", signature=s) for s in (signature, ["f4[:, ::1]", "i8"])]
+    assert results[0].binary == results[1].binary
+
+
+@pytest.mark.parametrize("signature", ["", "f4[", "float33[:]", "f4[3]", "f4(f4[:])", "1", "UniTuple(f4)", "f4); (f4"])
+def test_refuses_a_bad_signature(signature):
+    assert codes(source_with("", "1"), signature) == ["bad-signature"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: "\ufeff" + text.rstrip(),
+        lambda text: text.replace("    ", "\t"),
+        lambda text: "# -*- coding: latin-1 -*-\n\f" + text,
+    ],
+)
+def test_how_a_file_is_saved_does_not_matter(save):
+    source = source_with("größe = 2", "größe")
+    results = [kernsmith.compile(text, language="python", signature="f8[:]") for text in (source, save(source))]
+    assert results[0].binary == results[1].binary
+
+
+def test_columns_count_code_points():
+    source = f"{HEAD}@cuda.jit\ndef k(out):\n\tπ = '😀'; out[0] = missing\n"
+    span = kernsmith.check(source, language="python", signature="f8[:]").diagnostics[0].span
+    assert (span.line, span.column, span.end_column) == (6, 20, 27)
+
+
+@pytest.mark.parametrize(
+    ("value", "code"),
+    [
+        ("+".join(["out[0]"] * 2000), "limit-exceeded"),
+        ("-" * 100_000 + "out[0]", "limit-exceeded"),
+        ("1\0", "syntax-error"),
+    ],
+    ids=["sum", "signs", "null"],
+)
+def test_refuses_what_it_cannot_read(value, code):
+    assert codes(source_with("", value)) == [code]
+
+
+def test_lists_the_kernels_of_a_file():
+    source = HEAD + textwrap.dedent("""
+        @cuda.jit
+        def helper(x): return x
+        @cuda.jit("void(f4[:])", launch_bounds=(64, 2))
+        def stated(x): x[0] = helper(1)
+        def bare(x): x[cuda.grid(1)] = nothing
+        def late(x): x[0] = 0
+        compiled = cuda.jit("void(i4[:])")(late)
+        def host(): stated[1, 1](np.zeros(1))
+    """)
+    kernels = kernsmith.check(source, language="python").kernels
+    assert {kernel.name: kernel.outcome for kernel in kernels} == {"stated": "ok", "bare": "rejected", "late": "ok"}
+    assert b".maxntid 64" in kernsmith.compile(source, language="python", kernel="stated", target="ptx:sm_90").binary
