@@ -147,7 +147,9 @@ class Member:
         return not self.is_integer or bool(self.value)
 
     def __index__(self) -> int:
-        return operator.index(self.value if self.is_integer else self.name)
+        if not self.is_integer:
+            raise TypeError(f"`{self.name}` is not an integer")
+        return operator.index(self.value)
 
 
 @dataclass(frozen=True)
