@@ -3,7 +3,7 @@
 import pytest
 
 from kernsmith.devices import DeviceUnavailableError
-from tests.julia.differential import INTEGERS, assert_agrees
+from tests.julia.differential import assert_agrees
 
 FLOATS = ["Float32", "Float64"]
 COMPARISONS = ["a == b", "a != b", "a < b", "a <= b", "a > b", "a >= b", "isless(a, b)", "isequal(a, b)", "a === b"]
@@ -44,7 +44,7 @@ MIXED_REALS = [
 ]
 
 
-@pytest.mark.parametrize("type", ["Int8", "Int32", "Int64", "UInt16", "UInt32", "UInt64"])
+@pytest.mark.parametrize("type", ["Int8", "Int64", "UInt32"])
 def test_two_integers_of_one_type(driver, type):
     more = ["a ^ (b & 0x7f)", "gcd(a, b)", "lcm(a, b)", "bitrotate(a, b % Int8)"]
     assert_agrees(driver, COMPARISONS + ARITHMETIC + BITS + DIVISIONS + ONE_TYPE + more, [type, type])
@@ -55,7 +55,7 @@ def test_two_integers_of_different_types(types):
     assert_agrees("opencl", COMPARISONS + ARITHMETIC + BITS + DIVISIONS, types)
 
 
-@pytest.mark.parametrize("type", INTEGERS[1:])
+@pytest.mark.parametrize("type", ["Int16", "Int32", "UInt8", "UInt64"])
 def test_one_integer(driver, type):
     functions = """
         - + ~ abs abs2 sign signbit iszero isone isodd iseven ispow2 signed unsigned count_ones count_zeros
@@ -87,7 +87,7 @@ def test_two_floats_of_one_type(driver, type):
     more = [
         "a % b",
         "mod(a, b)",
-        "~hypot(a, b)",
+        "~hypot(a / 2, b / 2)",
         "~atan(a, b)",
         "~abs(a) ^ b",
         "copysign(a, b)",

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kernsmith.diagnostics.model import Finding
-from kernsmith.diagnostics.problems import GroupTooLarge, Unsupported
 from kernsmith.entry import Entry
 from kernsmith.frontends.interface import Kernel
 from kernsmith.ir import opcodes as oc
@@ -16,10 +14,11 @@ from kernsmith.ir.nodes import Op
 from kernsmith.ir.types import F16, F32, Scalar, Space
 from kernsmith.request import Options, RequestError, three_axes
 from kernsmith.result import Artifact
+from kernsmith.targets.gpus import check_gpu_launch
 from kernsmith.targets.interface import Target
 from kernsmith.targets.libdevice import TRIPLE, function_bitcode
 from kernsmith.targets.llvm.backend import optimized, target_machine
-from kernsmith.targets.llvm.writer import WIDEST_ALIGNMENT, LlvmWriter, byte_string
+from kernsmith.targets.llvm.writer import LlvmWriter, byte_string
 
 # Each architecture, and the first PTX version that has both it and all that we emit.
 # From sm_70, a barrier ignores threads that have exited.
@@ -39,7 +38,6 @@ ARCHITECTURES = {
     "sm_121": "8.8",
 }
 VERSIONS = [f"{major}.{minor}" for major, count in {6: 6, 7: 9, 8: 9, 9: 1}.items() for minor in range(count)]
-LARGEST_BLOCK = 1024
 DEEPEST_BLOCK = 64
 
 _WARP_INTRINSICS = {
@@ -72,13 +70,7 @@ class Ptx(Target):
         return super().defaults() | {"ptx_version": self.version}
 
     def check(self, kernel: Kernel, entry: Entry) -> Iterator[Finding]:
-        group = three_axes(self.options.workgroup_size or ())
-        if math.prod(group) > LARGEST_BLOCK or group[2] > DEEPEST_BLOCK:
-            yield GroupTooLarge(group, f"{LARGEST_BLOCK} work-items, and {DEEPEST_BLOCK} along z"), kernel.site
-        for parameter in entry.parameters:
-            if parameter.description["role"] == "local":
-                site = kernel.arguments[parameter.description["arg"]].site
-                yield Unsupported("local-memory arguments on PTX", "use dynamic shared memory instead"), site
+        return check_gpu_launch(kernel, entry, self.options, "PTX", DEEPEST_BLOCK)
 
     def generate(self, entry: Entry, emit: Sequence[str]) -> list[Artifact]:
         machine = target_machine(TRIPLE, self.architecture, f"+ptx{self.version.replace('.', '')}")
@@ -120,28 +112,19 @@ class _PtxWriter(LlvmWriter):
         return symbol
 
     def special(self, op: Op) -> str | None:
-        if op.code is oc.QUERY:
-            return self.query(op.attr.what, op.attr.axis)
         if op.code is oc.BARRIER:
             return self.call("void", "llvm.nvvm.barrier.cta.sync.aligned.all", "i32 0")
         if op.code in _WARP_INTRINSICS:
             whole_warp = [f"i32 {oc.WARP_SIZE - 1}"] if op.code is oc.WARP_SHUFFLE else []
             result = "void" if op.code is oc.WARP_SYNC else "i32"
             return self.call(result, f"llvm.nvvm.{_WARP_INTRINSICS[op.code]}", *map(self.typed, op.args), *whole_warp)
-        if op.code is oc.DYNAMIC_LOCAL:
-            name = f"@{self.entry.function.name}_dynamic"
-            self.declarations[f"{name} = external addrspace(3) global [0 x i8], align {WIDEST_ALIGNMENT}"] = None
-            return name
         if op.code is oc.DYNAMIC_LOCAL_BYTES:
             size = self.emit('call i32 asm "mov.u32 $0, %dynamic_smem_size;", "=r"() nounwind memory(none)')
             return self.emit(f"zext i32 {size} to i64")
         assert op.code is oc.PRINT, f"`{op.code}` reached the back end"
         return self.print(op)
 
-    def query(self, what: str, axis: int) -> str:
-        if what == "global_id":
-            start = self.emit(f"mul nuw nsw i64 {self.query('group_id', axis)}, {self.query('local_size', axis)}")
-            return self.emit(f"add nuw nsw i64 {start}, {self.query('local_id', axis)}")
+    def read_query(self, what: str, axis: int) -> str:
         if what == "local_size" and self.workgroup_size:
             return str(three_axes(self.workgroup_size)[axis])
         register = self.call("i32", f"llvm.nvvm.read.ptx.sreg.{_REGISTERS[what]}.{'xyz'[axis]}")
@@ -157,9 +140,7 @@ class _PtxWriter(LlvmWriter):
         self.allocations.append(f"  {buffer} = alloca [{len(op.args) + 1} x i64], align 8")
         offset = 0
         for arg in op.args:
-            is_narrow = arg.type in (F16, F32)
-            value = f"double {self.emit(f'fpext {self.typed(arg)} to double')}" if is_narrow else self.typed(arg)
-            size = 8 if is_narrow else arg.type.size
+            value, size = self.promoted(arg), 8 if arg.type in (F16, F32) else arg.type.size
             offset += -offset % size
             self.lines.append(f"  store {value}, ptr {self.emit(f'getelementptr i8, ptr {buffer}, i64 {offset}')}")
             offset += size

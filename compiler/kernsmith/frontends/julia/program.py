@@ -25,7 +25,7 @@ from kernsmith.inference.outcomes import Reported
 from kernsmith.ir import opcodes as oc
 from kernsmith.ir.nodes import Const, Op
 from kernsmith.ir.types import I64, NOTHING, Struct, Type, static
-from kernsmith.request import MOST_DIMENSIONS, Request
+from kernsmith.request import MOST_DIMENSIONS, Request, is_package_path
 
 _NAME_PROBLEMS = ("undefined-name", "unresolved-name", "missing-file", "syntax-error")
 
@@ -47,7 +47,7 @@ class JuliaProgram:
         self.source = files[request.filename]
         self.loader = Loader(self.world, files)
         self.warnings = self.loader.warnings
-        self.world.is_fragment = not request.loaded_by and not {"src", "ext"}.isdisjoint(request.filename.split("/"))
+        self.world.is_fragment = not request.loaded_by and is_package_path(request.filename)
         self._signature: Sequence[str] = ()
         self._defined: Defined | None = None
 

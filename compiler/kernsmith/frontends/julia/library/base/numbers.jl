@@ -65,7 +65,7 @@ clamp(x::Integer, range::AbstractUnitRange) = clamp(x, first(range), last(range)
 
 divrem(a, b) = (div(a, b), rem(a, b))
 fldmod(a, b) = (fld(a, b), mod(a, b))
-divrem(a::Integer, b::Integer) = (q = div(a, b); (q, a - q * b))
+divrem(a::Bool, b::Bool) = (div(a, b), 0)
 fldmod(a::Integer, b::Integer) = (q = fld(a, b); (q, a - q * b))
 mod1(a::Real, b::Real) = __mod1(promote(a, b)...)
 __mod1(a, b) = (m = mod(a, b); ifelse(m == 0, b, m))
