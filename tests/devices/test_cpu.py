@@ -105,3 +105,14 @@ def test_sinpi_and_cospi_are_exact_at_half_turns():
     assert list(map(repr, s[:8].tolist())) == ["0.0", "-0.0", "0.0", "-0.0", "1.0", "-1.0", "-1.0", "0.0"]
     assert c[:8].tolist() == [1, 1, -1, -1, 0, 0, 0, 1]
     np.testing.assert_allclose([s[8:], c[8:]], [np.sin(math.pi * x[8:]), np.cos(math.pi * x[8:])], 1e-14)
+
+
+@pytest.mark.parametrize("device", ["cpu", "checked"])
+def test_fuses_where_the_language_does_though_checks_lie_between(device):
+    body = "x[3], x[4], x[5] = x[0] * x[0] - x[1], x[1] - x[0] * x[0], x[0] * x[0] + x[2]"
+    source = f"from numba import cuda\n@cuda.jit\ndef k(x):\n    {body}"
+    a = np.float32(1 + 2**-12)
+    x = np.array([a, a * a, -a * a, 0, 0, 0], np.float32)
+    kernel = kernsmith.compile(source, language="python", signature=["float32[::1]"], options={"bounds_checks": True})
+    kernel.run(x, size=1, device=device)
+    assert (x[3:] * 2**24).tolist() == [1, -1, 1]

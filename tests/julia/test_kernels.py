@@ -139,7 +139,7 @@ def test_only_fast_math_fuses(device, options):
     a = np.float32(1 + 2**-12)
     source = kernel("x[1] = x[2] * x[3] - x[4]")
     args = run(device, source, [[0, a, a, a * a]], [1], language="julia", signature=VECTOR, options=options).args
-    assert args[0][0] == (2**-24 if options and device != "checked" else 0)
+    assert args[0][0] == (2**-24 if options else 0)
 
 
 def test_tiled_matmul(device):

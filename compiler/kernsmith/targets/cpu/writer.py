@@ -11,7 +11,7 @@ from string import Template
 from kernsmith.analysis.memory import space_of
 from kernsmith.entry import Entry
 from kernsmith.ir import opcodes as oc
-from kernsmith.ir.nodes import Block, Const, Op, Value, float_const
+from kernsmith.ir.nodes import Block, Op, Value, float_const
 from kernsmith.ir.types import F32, F64, NOTHING, Scalar, Space
 from kernsmith.request import Options, three_axes
 from kernsmith.targets.cpu import workspace as ws
@@ -89,23 +89,25 @@ class CpuWriter(LlvmWriter):
         return name + "f" * (type is F32)
 
     def write_op(self, op: Op) -> str | None:
-        if op.code in (oc.DIV, oc.REM) and isinstance(op.type, Scalar) and not op.type.is_float:
-            return self.divide(op, op.type)
         if op.code is oc.MATH and op.attr in ("rsqrt", "sinpi", "cospi"):
             return self.beyond_libm(op)
+        if op.code in (oc.ADD, oc.SUB) and self.may_fuse(op):
+            for position, arg in enumerate(op.args):
+                if isinstance(arg, Op) and arg.code is oc.MUL and self.may_fuse(arg):
+                    return self.fused(op, arg, position)
         return super().write_op(op)
 
-    def divide(self, op: Op, scalar: Scalar) -> str:
-        """Where a GPU gives some number, a CPU would end the process."""
-        if isinstance(op.args[1], Const) and op.args[1].value not in (0, -1):
-            return self.arithmetic(op)
-        type, (dividend, divisor) = self.type(scalar), map(self.value, op.args)
-        shifted = self.emit(f"add {type} {divisor}, {int(scalar.is_signed)}")
-        traps = self.emit(f"icmp ule {type} {shifted}, {int(scalar.is_signed)}")
-        safe = self.emit(f"select i1 {traps}, {type} 1, {type} {divisor}")
-        result = self.emit(f"{'s' if scalar.is_signed else 'u'}{op.code} {type} {dividend}, {safe}")
-        product = self.emit(f"mul {type} {dividend}, {divisor}") if op.code is oc.DIV else "0"
-        return self.emit(f"select i1 {traps}, {type} {product}, {type} {result}")
+    def may_fuse(self, op: Op) -> bool:
+        return op.type in (F32, F64) and (self.fast_math or op.attr is not None)
+
+    def fused(self, op: Op, product: Op, position: int) -> str:
+        """LLVM fuses only within a block, so a check or a probe between the two would change the rounding."""
+        type = self.type(op.type)
+        operands = [*map(self.typed, product.args), self.typed(op.args[1 - position])]
+        if op.code is oc.SUB:
+            negated = 0 if position else 2
+            operands[negated] = f"{type} {self.emit(f'fneg {operands[negated]}')}"
+        return self.call(type, f"llvm.fmuladd.{op.type.name}", *operands, flags=self.float_flags(op))
 
     def beyond_libm(self, op: Op) -> str:
         def call(symbol: str, *args: str) -> str:

@@ -184,8 +184,11 @@ class LlvmWriter:
         name = _INSTRUCTIONS[op.code][kind]
         if "." in name:
             return self.intrinsic(name, op)
-        flags = _FLAGS[oc.Rounding.FAST if self.fast_math else op.attr] if kind == 2 and op.type is not BOOL else ""
+        flags = self.float_flags(op) if kind == 2 and op.type is not BOOL else ""
         return self.emit(f"{name}{flags} {self.typed(op.args[0])}, {self.value(op.args[1])}")
+
+    def float_flags(self, op: Op) -> str:
+        return _FLAGS[oc.Rounding.FAST if self.fast_math else op.attr]
 
     def remainder(self, op: Op) -> str:
         return self.library_call("fmod", op) if _kind(op.type) == 2 else self.arithmetic(op)
