@@ -20,7 +20,7 @@ MOST_DIMENSIONS = 8
 
 _EMIT_KINDS = get_args(EmitKind)
 _SUFFIXES = {"julia": ".jl", "python": ".py", "java": ".java", "sycl": ".cpp", "opencl": ".cl"}
-_IMPORTS = [re.compile(rf"{word}\s.*") for word in ("from", "import", "package", "using")]
+_IMPORTS = [re.compile(rf"{word}\s(?:\([^()]*|.*)") for word in ("from", "import", "package", "using")]
 _canonical_json = json.JSONEncoder(sort_keys=True, default=repr).encode
 
 
@@ -134,7 +134,13 @@ class Request:
         if any(posixpath.basename(path).removesuffix(".jl") in imported for path in others):
             imported.add("src")
         used = [folder if folder in imported or any(f"/{folder}/" in t for t in texts) else None for folder in folders]
-        return [name if is_included else None, *(f"{n}:{folder}" for n, folder in enumerate(used[::-1]) if folder)]
+        # Python also looks in the root's `src`, wherever the source is.
+        sees_src = self.language == "python" and folders[:1] != ["src"] and any(p.startswith("src/") for p in others)
+        return [
+            name if is_included or name == "__init__.py" else None,
+            "/src" if sees_src else None,
+            *(f"{n}:{folder}" for n, folder in enumerate(used[::-1]) if folder),
+        ]
 
 
 def _digest(text: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.service.processes import S3, Server, Valkey, Worker
 
-DEADLINES = {"compile_seconds": 4, "run_seconds": 8}
+DEADLINES = {"compile_seconds": 4}
 
 
 @pytest.fixture(scope="session")

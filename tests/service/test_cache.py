@@ -64,6 +64,11 @@ def test_a_folder_is_in_the_key_if_the_source_reaches_through_it(language, sourc
     assert len(keys) == 2
 
 
+def test_the_roots_src_folder_is_in_a_python_key():
+    requests = [{"filename": f"{root}tests/k.py", "files": {f"{root}src/util.py": ""}} for root in ("", "a/", "b/")]
+    assert len({key_of(request | {"source": "import util"}) for request in requests}) == 2
+
+
 @pytest.mark.parametrize("route", ["compile", "check"])
 @pytest.mark.parametrize("body", ["x[i] = twice(x[i])", "broken(x) # --> a/k.jl:4:5", "x[i] = misspelt"])
 def test_a_hit_from_another_path_shows_that_path(lone, route, body):
