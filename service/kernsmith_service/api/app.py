@@ -15,7 +15,7 @@ from kernsmith_service.api import batches, operation, routes
 from kernsmith_service.api.context import Service
 from kernsmith_service.api.gate import Gate
 from kernsmith_service.api.problems import answer_with_problems
-from kernsmith_service.api.repeats import Repeats
+from kernsmith_service.api.shortcut import Shortcut
 from kernsmith_service.cache.results import ResultCache
 from kernsmith_service.jobs.job import Executor
 from kernsmith_service.jobs.local import LocalExecutor
@@ -64,7 +64,7 @@ def create_app(settings: Settings, policy: Policy) -> FastAPI:
     app = _App(title="Kernsmith", version=__version__, summary=summary, lifespan=lifespan, redoc_url=None)
     for module in (routes, batches, operation):
         app.include_router(module.router)
-    app.add_middleware(Repeats)
+    app.add_middleware(Shortcut)
     app.add_middleware(Gate, policy=policy, body_megabytes=settings.body_megabytes)
     answer_with_problems(app)
     return app

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fastapi import Request, Response
-from pydantic_core import to_json
+from fastapi import Request
 
 from kernsmith_service.access.policy import Client
-from kernsmith_service.jobs.job import Job, Json, is_our_fault
+from kernsmith_service.jobs.job import Json, is_our_fault
 from kernsmith_service.jobs.service import Jobs
 from kernsmith_service.settings import Settings
 from kernsmith_service.store.interface import Store
@@ -34,13 +33,6 @@ def client_of(request: Request) -> Client:
 
 def add_to_log(request: Request, **facts: object) -> None:
     request.scope["state"]["logged"].update(facts)
-
-
-def respond(request: Request, job: Job, reply: Json) -> Response:
-    add_to_log(request, key=reply["key"], cached=reply["cached"], outcome=reply["outcome"], target=job.request.target)
-    if reply["cached"]:
-        request.scope["state"]["hit"] = job
-    return Response(to_json(reply), status_of(reply), media_type="application/json")
 
 
 def status_of(reply: Json) -> int:

@@ -8,12 +8,13 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from pydantic_core import to_json
 
 from kernsmith.devices import DEVICES
 from kernsmith.frontends import LANGUAGES
 from kernsmith.targets import all_targets
 from kernsmith.version import compiler_id
-from kernsmith_service.api.context import client_of, respond, service_of
+from kernsmith_service.api.context import add_to_log, client_of, service_of, status_of
 from kernsmith_service.api.gate import CLIENT_GONE
 from kernsmith_service.api.problems import documented
 from kernsmith_service.api.replies import CheckReply, CompileReply, RunReply, TargetReply, TargetsReply
@@ -33,9 +34,12 @@ def _responses(model: type[CompileReply]) -> dict[int | str, dict[str, Any]]:
     }
 
 
-async def _answer(request: Request, job: Job) -> Response:
+async def answer(request: Request, job: Job) -> Response:
     reply = await service_of(request).jobs.cached(job) or await _compute_while_connected(request, job)
-    return respond(request, job, reply) if reply else Response(status_code=CLIENT_GONE)
+    if reply is None:
+        return Response(status_code=CLIENT_GONE)
+    add_to_log(request, key=reply["key"], cached=reply["cached"], outcome=reply["outcome"], target=job.request.target)
+    return Response(to_json(reply), status_of(reply), media_type="application/json")
 
 
 async def _compute_while_connected(request: Request, job: Job) -> Json | None:
@@ -52,13 +56,13 @@ async def _compute_while_connected(request: Request, job: Job) -> Json | None:
 @router.post("/compile", responses=_responses(CompileReply))
 async def compile(body: CompileBody, request: Request) -> Response:
     """A binary with its manifest, or the diagnostics that say why not."""
-    return await _answer(request, Job("compile", body.to_request()))
+    return await answer(request, Job("compile", body.to_request()))
 
 
 @router.post("/check", responses=_responses(CheckReply))
 async def check(body: CompileBody, request: Request) -> Response:
     """Diagnostics only. Without `kernel`, for every kernel in the file."""
-    return await _answer(request, Job("check", body.to_request()))
+    return await answer(request, Job("check", body.to_request()))
 
 
 @router.post("/run", responses=_responses(RunReply))
@@ -67,7 +71,7 @@ async def run(body: RunBody, request: Request) -> Response:
     if not service_of(request).settings.run:
         raise RefusedError(403, "runs are off: this server has KERNSMITH_RUN=false")
     launch = Run(body.device, body.launch.to_launch(), body.args, must_be_confined=not client_of(request).is_local)
-    return await _answer(request, Job("run", body.to_request(), launch))
+    return await answer(request, Job("run", body.to_request(), launch))
 
 
 @router.get(
