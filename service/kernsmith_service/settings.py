@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     broker_url: Annotated[str, StringConstraints(pattern=r"^rediss?://")] | None = Field(default=None, repr=False)
     broker_jobs: PositiveInt = 64
     workers: PositiveInt = Field(default_factory=lambda: min(os.cpu_count() or 1, 8))
-    worker_megabytes: PositiveInt = 400
+    worker_megabytes: PositiveInt = 250
     compile_seconds: PositiveFloat = 20
     compile_megabytes: PositiveInt = 2048
     run: bool = True
