@@ -54,3 +54,10 @@ def test_simd_operations_work_within_32_work_items():
     x = np.arange(64.0).reshape(2, 32)
     expected = [x.sum(1).repeat(32), np.hstack([x[:, 3:], x[:, 29:]]).ravel(), x[:, 0].repeat(32)]
     assert_same(results("checked", method, [None, x.ravel(), np.zeros((3, 64))], (64,), (64,))[2], np.array(expected))
+
+
+def test_a_dot_product_of_halves_adds_in_pairs():
+    method = """static void dot(KernelContext context, Half4 a, Half4 b, FloatArray out) {
+        out.set(0, Half4.dot(a, b).getFloat32());
+    }"""
+    assert results("cpu", method, [None, [2048, 0, 1, 1], [1, 1, 1, 1], [0]], (1,))[3] == [2050]

@@ -1,6 +1,6 @@
 class Kernels {
     static void kernel(KernelContext context, IntArray out) {
-        IntArray scratch = new IntArray(4);  // HERE
+        IntArray scratch = new IntArray(out.getSize());  // HERE
         out.set(0, scratch.get(0));
     }
 }

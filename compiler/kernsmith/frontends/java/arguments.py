@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from kernsmith.diagnostics.model import Problem
-from kernsmith.frontends.java.arrays import array_type
+from kernsmith.frontends.java.arrays import array_type, storage_of
 from kernsmith.frontends.java.datatypes import ArrayOf, Foreign, JavaType, unboxed
 from kernsmith.frontends.java.declarations import Class
 from kernsmith.frontends.java.errors import NonBitsArgument
 from kernsmith.frontends.java.objects import object_type, stored_type
 from kernsmith.frontends.java.standard import LIBRARY
-from kernsmith.ir.types import Layout, Space, Type, opaque, tuple_of
+from kernsmith.ir.types import Space, Type, opaque
 
 _ALLOWED = "a kernel takes numbers, arrays of them, TornadoVM's arrays and collections, and records of these"
-_LAYOUTS: dict[str, Layout] = {"C": "C", "F": "F"}
 
 
 def passed_type(type: JavaType) -> Type:
@@ -28,11 +27,8 @@ def _plain(type: JavaType, within: tuple[JavaType, ...]) -> Type | None:
     if not isinstance(type, Class) or type.stored or type.wraps or type in within:
         return type.stored
     if "@Storage" in type.modifiers:
-        axes, layout, lanes = type.modifiers["@Storage"]
-        numbers = type.methods["data"][0].result
-        assert isinstance(numbers, ArrayOf) and numbers.element.stored
-        element = numbers.element.stored if lanes == "1" else tuple_of((numbers.element.stored,) * int(lanes))
-        return array_type(element, int(axes), Space.GLOBAL, _LAYOUTS[layout])
+        storage = storage_of(type)
+        return array_type(storage.element, storage.axes, Space.GLOBAL, storage.layout)
     if type.kind != "record" and not type.is_library:
         return None
     fields = [_plain(field.type, (*within, type)) for field in type.instance_fields]

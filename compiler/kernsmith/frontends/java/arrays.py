@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from kernsmith.diagnostics import problems
 from kernsmith.diagnostics.problems import Unsupported
 from kernsmith.frontends.java.arithmetic import fold
+from kernsmith.frontends.java.datatypes import ArrayOf
+from kernsmith.frontends.java.declarations import Class
 from kernsmith.frontends.java.errors import HostMemory
 from kernsmith.frontends.java.objects import Rule, dereferences
 from kernsmith.inference.facts import Fact, fields_of, static_value, struct_fact, tuple_fact
@@ -31,6 +34,7 @@ from kernsmith.ir.types import (
     Type,
     is_tuple,
     pointer_to,
+    static,
     struct,
     tuple_of,
 )
@@ -167,6 +171,30 @@ def allocate(what: Fact, *extents: Fact) -> Outcome:
     return Inline(result, emit, pure=False)
 
 
+class Storage(NamedTuple):
+    """How a library class that is marked `@Storage` holds its numbers."""
+
+    element: Type
+    axes: int
+    layout: Layout
+
+
+def storage_of(type: Class) -> Storage:
+    axes, order, lanes = type.modifiers["@Storage"]
+    numbers = type.methods["data"][0].result
+    assert isinstance(numbers, ArrayOf) and numbers.element.stored
+    element = numbers.element.stored if lanes == "1" else tuple_of((numbers.element.stored,) * int(lanes))
+    return Storage(element, int(axes), "F" if order == "F" else "C")
+
+
+def _new_storage(named: Fact, *extents: Fact) -> Outcome:
+    type = static_value(named)
+    if all(isinstance(extent, Const) for extent in extents):
+        return allocate(static(Allocation(storage_of(type).element, Space.PRIVATE, is_zeroed=True)), *extents)
+    message = f"`new {type}` needs heap memory, because its size is not a constant"
+    return Reported(problems.Allocation(message, "make it on the host and pass it in, or give it a constant size"))
+
+
 def _fill(builder: Builder, pointer: Value, count: Value, value: Const) -> None:
     def store(index: Value) -> None:
         builder.emit(oc.STORE, [builder.emit(oc.ELEMENT_POINTER, [pointer, index], pointer.type), value])
@@ -210,5 +238,6 @@ EXTENT = Primitive("extent", _extent)
 ELEMENT = Primitive("element", _element)
 STORE = Primitive("store", _store)
 ALLOCATE = Primitive("allocate", allocate)
+NEW_STORAGE = Primitive("new_storage", _new_storage)
 TABLE = Primitive("table", _table)
 RULES: dict[str, Rule] = {"extent": _extent, "flat": _flat}

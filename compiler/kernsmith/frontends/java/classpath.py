@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from kernsmith.diagnostics.problems import HostOnly, Unsupported
 from kernsmith.frontends.java import errors
@@ -16,10 +15,12 @@ from kernsmith.request import Request
 
 _TORNADO = "uk.ac.manchester.tornado.api"
 _TEXT = frozenset("String StringBuilder StringBuffer CharSequence".split())
-_HOST = frozenset(
-    "Thread Runtime Class Process Random ThreadLocalRandom Scanner File Files PrintStream List ArrayList "
-    "LinkedList Map HashMap TreeMap Set HashSet TreeSet Collection Collections Optional Stream IntStream BigInteger "
-    "BigDecimal TaskGraph TornadoExecutionPlan".split()
+COLLECTIONS = frozenset(
+    "Collection List ArrayList LinkedList ArrayDeque PriorityQueue Map HashMap TreeMap Set HashSet TreeSet".split()
+)
+_HOST = COLLECTIONS | frozenset(
+    "Thread Runtime Class Process Random ThreadLocalRandom Scanner File Files PrintStream Collections Optional Stream "
+    "IntStream BigInteger BigDecimal TaskGraph TornadoExecutionPlan".split()
 )
 _JAVA_LANG = frozenset("Object Number Enum Record Runnable Comparable Iterable Cloneable Void".split())
 
@@ -32,10 +33,6 @@ class RequestPath:
         self._texts = {name: text for name, text in sorted(request.files.items()) if name.endswith(".java")}
         self.main = Unit(File(request.filename, request.source), self)
         self._units = {request.filename: self.main}
-
-    def loaded(self) -> Iterator[Class]:
-        for unit in list(self._units.values()):
-            yield from unit.top.descendants()
 
     def find(self, package: str, name: str) -> Class | None:
         if _is_provided(package):

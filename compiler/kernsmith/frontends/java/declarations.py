@@ -31,8 +31,6 @@ class ClassPath(Protocol):
 
     def find_qualified(self, names: list[str]) -> JavaType: ...
 
-    def loaded(self) -> Iterator[Class]: ...
-
 
 class Import(NamedTuple):
     names: list[str]
@@ -75,6 +73,7 @@ class Class(Reference):
         self.fields: dict[str, Field] = {}
         self.methods: dict[str, list[Method]] = {}
         self.constants: list[str] = []  # of an enum
+        self.has_constant_bodies = False  # which may override the enum's methods
         self.initializers: list[Node] = []
         self._nested: dict[str, Node | Class] = {}
         self._types: dict[tuple[str, ...], JavaType] = {}
@@ -99,6 +98,7 @@ class Class(Reference):
                 self._nested[text(part(node, "name"))] = node
             elif kind == "enum_constant":
                 self.constants.append(text(part(node, "name")))
+                self.has_constant_bodies |= node.child_by_field_name("body") is not None
             elif kind == "enum_body_declarations":
                 self._read_members(node)
             elif kind == "block":

@@ -59,7 +59,7 @@ def _launches(task: Node, method: Method) -> bool:
 
 
 def _is_parallel(method: Method) -> bool:
-    if "KernelContext" in text(part(method.node, "parameters")):
+    if "KernelContext" in text(part(method.node, "parameters")) and "KernelContext" in map(repr, method.types):
         return True
     marks = matches(method.node, _ANNOTATIONS) if "Parallel" in text(method.node) else ()
     return any(text(node).rpartition(".")[2] == "Parallel" and _is_directly_in(node, method.node) for node in marks)

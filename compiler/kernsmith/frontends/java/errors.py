@@ -111,6 +111,19 @@ class IndexIntoScalar(Problem):
 
 
 @dataclass(frozen=True)
+class VirtualCall(Problem):
+    code = "dynamic-call"
+    method: str
+    type: str
+
+    def message(self, site: Site | None) -> str:
+        return f"`{self.method}` is a virtual call: which method runs depends on the class of the `{self.type}`"
+
+    def advice(self, site: Site) -> Advice:
+        yield Note("call a static method, or a method of a record or of a class that nothing overrides")
+
+
+@dataclass(frozen=True)
 class NullableBox(Problem):
     code = "allocation"
 

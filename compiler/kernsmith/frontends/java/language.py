@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from tree_sitter import Node
@@ -59,6 +60,7 @@ class Java(Language):
     def __init__(self, request: Request, owner: Owner) -> None:
         self._given = request.constants
         self.built_in: dict[str, Any] = {}  # the `constants` that the code has used
+        self.argument_names: Sequence[str] = ()  # in `constants`, these mean the kernel's arguments
         self._constants: dict[Field, Const | None] = {}
         self.engine = Engine(self, _WARM, owner, bool(request.options.bounds_checks))
 
@@ -81,9 +83,10 @@ class Java(Language):
 
     def given(self, field: Field) -> Const | None:
         basic = unboxed(field.type)
-        if basic and not field.holder.is_library:
-            return self.named_constant(f"{field.holder}.{field}", basic) or self.named_constant(field.name, basic)
-        return None
+        if not basic or field.holder.is_library:
+            return None
+        qualified = self.named_constant(f"{field.holder}.{field}", basic)
+        return qualified or (None if field.name in self.argument_names else self.named_constant(field.name, basic))
 
     def named_constant(self, name: str, type: Basic) -> Const | None:
         if name not in self._given:

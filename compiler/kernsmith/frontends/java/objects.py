@@ -11,8 +11,8 @@ from functools import cache, wraps
 
 from kernsmith.diagnostics.problems import HostOnly, Unsupported
 from kernsmith.frontends.java.datatypes import NULL, Basic, JavaType
-from kernsmith.frontends.java.declarations import Class, Field
-from kernsmith.frontends.java.errors import NonConstantField
+from kernsmith.frontends.java.declarations import Class, Field, Method
+from kernsmith.frontends.java.errors import NonConstantField, VirtualCall
 from kernsmith.frontends.java.standard import LIBRARY
 from kernsmith.inference.facts import Fact, fields_of, static_value
 from kernsmith.inference.language import Invocation, Primitive, Template
@@ -112,6 +112,19 @@ def _new(type: Fact, *fields: Fact) -> Outcome:
     return construct(object_type(static_value(type), [field.type for field in fields]), fields)
 
 
+def _non_null(value: Fact) -> Outcome:
+    return faults(_NULL_POINTER) if value is NULL_TYPE else known(NOTHING)
+
+
+def _check_receiver(receiver: Fact, named: Fact) -> Outcome:
+    """A call is direct unless the object's own class overrides the method."""
+    method: Method = static_value(named)
+    actual = receiver.type.origin if isinstance(receiver.type, Struct) else None
+    if isinstance(actual, Class) and "private" not in method.modifiers and method not in actual.overloads(method.name):
+        return Reported(VirtualCall(method.name, method.holder.name), NOTHING)
+    return _non_null(receiver)
+
+
 def _same(a: Fact, b: Fact) -> Outcome:
     """Of enum constants, which are their ordinals."""
     return known(Const(BOOL, a is b)) if NULL_TYPE in (a, b) else operation(oc.EQ, BOOL, [a, b])
@@ -165,7 +178,8 @@ VALUE_OF = Primitive("value_of", _value_of)
 NULL_WRAPPER = Primitive("null_wrapper", _null_wrapper)
 UNBOX = Primitive("unbox", _unbox)
 IS_NULL = Primitive("is_null", _is_null)
-NON_NULL = Primitive("non_null", lambda value: faults(_NULL_POINTER) if value is NULL_TYPE else known(NOTHING))
+NON_NULL = Primitive("non_null", _non_null)
+CHECK_RECEIVER = Primitive("check_receiver", _check_receiver)
 SAME = Primitive("same", _same)
 NEW = Primitive("new", _new)
 NEW_CELL = Primitive("new_cell", lambda value: operation(oc.BOX_NEW, box_of(value.type), [value]))

@@ -64,10 +64,11 @@ class JavaProgram:
             message = f"the kernel `{method}` returns `{method.result}`, but a kernel must be `void`"
             problem = errors.ReturnsValue(message, "store the result in an array that is an argument")
             raise CompileError(problem, self._unit.file.site(part(method.node, "type")))
+        self._language.argument_names = candidate.arguments
         launch = Launch(
             method.name,
             candidate.site,
-            [parameter.name for parameter in method.parameters],
+            candidate.arguments,
             {parameter.name for parameter in method.parameters if "@Reduce" in modifiers(parameter.node)},
             has_context=any(type.name == "KernelContext" for type in method.types),
             options=self._options,

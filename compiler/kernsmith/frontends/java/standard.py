@@ -27,7 +27,7 @@ _COLLECTIONS = {
     "Image": "Byte3 Byte4 Float Float3 Float4 Float8",
     "Volume": "Short2",
 }
-_LACKING = frozenset("FP8 FP8Array BFloat16Array Matrix8x8Float MMAShape Debug AtomicInteger AtomicLong".split())
+_LACKING = frozenset("FP8Array BFloat16Array Matrix8x8Float MMAShape Debug AtomicLong StrictMath".split())
 
 
 class _Recipe(NamedTuple):
@@ -49,7 +49,8 @@ def _recipes() -> Iterator[tuple[str, _Recipe]]:
         "Arrays",
     ):
         yield name, _Recipe(name)
-    yield "StrictMath", _Recipe("Math")
+    yield "AtomicInteger", _Recipe("AtomicInteger")
+    yield "FP8", _Recipe("FP8")
     for basic in BASICS.values():
         yield basic.wrapper, _Recipe("Wrapper", basic.name.title())
     for kind in ("Byte", "Char", "Short", "Int", "Long", "Float", "Double", "HalfFloat", "Int8"):
@@ -111,9 +112,6 @@ class _Library:
         found = self.find("", names[-1])
         assert found, names
         return found
-
-    def loaded(self) -> Iterator[Class]:
-        return iter(())
 
     def lacks(self, name: str) -> bool:
         """Whether this is a class that kernels are known to use, and that we have not written."""

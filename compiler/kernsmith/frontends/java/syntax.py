@@ -28,6 +28,8 @@ class File:
         self.root = Parser(_JAVA).parse(self._bytes).root_node
         if self.root.has_error:
             raise self._syntax_error()
+        if deep := _deeper_than(self.root, limits.SYNTAX_DEPTH):
+            raise CompileError(LimitExceeded("the nesting of this code", limits.SYNTAX_DEPTH), self.site(deep))
 
     @cached_property
     def _characters_before(self) -> list[int]:
@@ -57,6 +59,16 @@ class File:
             end = len(self.source.text.rstrip())
             return CompileError(InvalidSyntax("the file ends before a `{` is closed"), Site(self.source, end - 1, end))
         return CompileError(InvalidSyntax(f"`{site.excerpt}` is not valid Java here"), site)
+
+
+def _deeper_than(root: Node, limit: int) -> Node | None:
+    """A node that lies past that depth. Only subtrees large enough to hold one are visited."""
+    level = [root]
+    for room in range(limit, 0, -1):
+        level = [child for node in level if node.descendant_count > room for child in node.named_children]
+        if not level:
+            return None
+    return level[0]
 
 
 def text(node: Node) -> str:

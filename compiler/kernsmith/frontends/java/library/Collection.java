@@ -37,6 +37,13 @@ $if(Vector){
     int getLength() { return extent(0); }
     int vectorWidth() { return $N; }
 }$
+$if(Vector scalar real){
+    static $T dot($Name a, $Name b) {
+        $T sum = 0;
+        for (int i = 0; i < a.size(); i++) sum += a.get(i) * b.get(i);
+        return sum;
+    }
+}$
 $if(Matrix2D|Matrix3D){
     int getNumRows() { return extent(0); }
     int getNumColumns() { return extent(1); }

@@ -26,6 +26,23 @@ $for(IntArray int, LongArray long, FloatArray float, DoubleArray double){
     static void atomicAdd($X array, int index, $Y value) { atomicAdd(array.data(), index, value); }
 }$
 
+    // A swizzle flips low bits of an index by its row, so that a column is spread over the memory's banks.
+    private static int swizzled(int index, int from, int to) { return index ^ (index >> from & 7) << to; }
+$for(Fp16Stride32 3, Fp16Stride16 2){
+    static HalfFloat swizzleLoad$X(HalfFloat[] tile, int row, int column, int stride) {
+        return tile[swizzled(row * stride + column, $Y + 3, $Y)];
+    }
+    static void swizzleStore$X(HalfFloat[] tile, int row, int column, int stride, HalfFloat value) {
+        tile[swizzled(row * stride + column, $Y + 3, $Y)] = value;
+    }
+}$
+    static byte swizzleLoadInt8(byte[] tile, int row, int column, int stride) {
+        return tile[swizzled(row * stride + column, 7, 4)];
+    }
+    static void swizzleStoreInt8(byte[] tile, int row, int column, int stride, byte value) {
+        tile[swizzled(row * stride + column, 7, 4)] = value;
+    }
+
     private static native float shuffle(float value, int lane);
     private static int lane() { return (localIdx + localGroupSizeX * (localIdy + localGroupSizeY * localIdz)) & 31; }
 

@@ -1,5 +1,5 @@
 @HostMembers("random")
-final class $Name {
+final class Math {
     static final double PI = 3.141592653589793, E = 2.718281828459045, TAU = 2 * PI;
 
 $for(sqrt, cbrt, exp, expm1, log, log10, log1p, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, floor, ceil, rint){
@@ -21,7 +21,12 @@ $for(float, double){
 $for(int, long, float, double){
     static native $X min($X a, $X b);
     static native $X max($X a, $X b);
-    static $X clamp($X x, $X low, $X high) { return min(high, max(x, low)); }
+}$
+$for(long int, long, float, double){
+    static $Y clamp($X x, $Y low, $Y high) {
+        if (!(low <= high)) throw new IllegalArgumentException();
+        return ($Y) min(high, max(x, low));
+    }
 }$
 $for(float int, double long){
     static native $X abs($X x);

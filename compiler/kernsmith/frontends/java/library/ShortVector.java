@@ -13,6 +13,7 @@ final class $Name {
         $each(){if (lane == #) s# = value; else}$ throw new ArrayIndexOutOfBoundsException();
     }
     void set($Name other) { $each(){s# = other.s#;}$ }
+    void fill($T value) { $each(){s# = value;}$ }
     $Name duplicate() { return new $Name($each(,){s#}$); }
 
     $each(){$T getS#() { return s#; } void setS#($T value) { s# = value; } }$
@@ -37,7 +38,7 @@ $if(lanes4 real){
     ${Kind}2 getLow() { return new ${Kind}2(s0, s1); }
     ${Kind}2 getHigh() { return new ${Kind}2(s2, s3); }
 }$
-$if(lanes8 real){
+$if(lanes8){
     ${Kind}4 getLow() { return new ${Kind}4(s0, s1, s2, s3); }
     ${Kind}4 getHigh() { return new ${Kind}4(s4, s5, s6, s7); }
 }$
@@ -48,11 +49,10 @@ $for(add, sub, mult, div){
     static $Name $X($Name a, $T b) { return new $Name($each(,){HalfFloat.$X(a.s#, b)}$); }
 }$
     static $Name fma($Name a, $Name b, $Name c) { return add(mult(a, b), c); }
-    static $T dot($Name a, $Name b) {
-        $Name products = mult(a, b);
-        $T total = products.s0;
-        $each(){if (# > 0) total = HalfFloat.add(total, products.s#);}$
-        return total;
+    static $T dot($Name a, $Name b) { return mult(a, b).pairwiseSum(0, $N); }
+    private $T pairwiseSum(int first, int count) {
+        int left = (count + 1) / 2;
+        return count == 1 ? get(first) : HalfFloat.add(pairwiseSum(first, left), pairwiseSum(first + left, count - left));
     }
 }$
 $if(half lanes2){
@@ -79,8 +79,9 @@ $for(min, max){
     static $T sum($Name a) { return ($T) ($each(+){a.s#}$); }
     static $T dot($Name a, $Name b) { return sum(mult(a, b)); }
 }$
-// TornadoVM's `clamp` works in place on two lanes of reals.
 $if(real lanes2){
+    $for(min, max){ static void $X($Name a, $Name b, $Name result) { result.set($X(a, b)); } }$
+    // TornadoVM's `clamp` works in place for these classes alone.
     static void clamp($Name a, $T low, $T high) { $each(){a.s# = TornadoMath.clamp(a.s#, low, high);}$ }
 }$
 $if(primitive whole|lanes3|lanes4){

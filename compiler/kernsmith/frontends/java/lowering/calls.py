@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from kernsmith.diagnostics.model import Problem
-from kernsmith.diagnostics.problems import Allocation, DynamicCall, TypeMismatch, Unsupported
-from kernsmith.frontends.java import objects, overloads
-from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Foreign
+from kernsmith.diagnostics.problems import Allocation, TypeMismatch, Unsupported
+from kernsmith.frontends.java import arrays, objects, overloads
+from kernsmith.frontends.java.classpath import COLLECTIONS
+from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Foreign, is_convertible
 from kernsmith.frontends.java.declarations import CONSTRUCTOR, Class, Method
+from kernsmith.frontends.java.errors import VirtualCall
 from kernsmith.frontends.java.lowering import names
-from kernsmith.frontends.java.lowering.context import FAILED, Context, Typed
+from kernsmith.frontends.java.lowering.context import FAILED, Context, Typed, reference
 from kernsmith.frontends.java.lowering.conversions import convert
 from kernsmith.frontends.java.lowering.elements import element_pointer, filled_array
 from kernsmith.frontends.java.syntax import child_of_type, children, part, text
@@ -75,12 +77,10 @@ def call(cx: Context, methods: Sequence[Method], receiver: Typed | None, node: N
         receiver = receiver or names.implicit_receiver(cx, method, node)
         if receiver.type is ERROR:
             return FAILED
-        if _is_virtual(method, receiver):
-            message = f"`{method}` is a virtual call: which method runs depends on the class of the `{receiver.type}`"
-            hint = "call a static method, or a method of a record or of a class that nothing overrides"
-            return cx.report(DynamicCall(message, hint), node, receiver.value)
-        if not method.holder.is_library:  # the library's own methods all use their object
-            cx.apply(node, objects.NON_NULL, receiver.value)
+        if not method.holder.is_library:  # the library's classes are final, and its methods all use their object
+            if method.body is None or method.holder.has_constant_bodies:
+                return cx.report(VirtualCall(method.name, receiver.type.name), node, receiver.value)
+            cx.apply(node, objects.CHECK_RECEIVER, receiver.value, reference(method))
         args.insert(0, receiver.value)
     if "@Indexed" in method.modifiers:
         args[:2] = [element_pointer(cx, args[0], args[1], node)]
@@ -105,25 +105,20 @@ def _passed(
     return args
 
 
-def _is_virtual(method: Method, receiver: Typed) -> bool:
-    """Only an object made in the kernel gets here, so the classes that it can have are all loaded."""
-    if method.holder.is_library or "private" in method.modifiers:
-        return False
-    subclasses = [type for type in method.holder.unit.path.loaded() if type.inherits(receiver.type)]
-    return method.body is None or any(method not in type.overloads(method.name) for type in subclasses)
-
-
 def object_creation(cx: Context, node: Node) -> Typed:
     type = cx.member.resolve(part(node, "type"))
     if child_of_type(node, "class_body"):
         return cx.report(Unsupported("anonymous classes"), node)
     if isinstance(type, Foreign):
-        return cx.report(type.problem, node)
+        is_heap_object = type.name == "Object" or type.name in COLLECTIONS
+        problem = Allocation(f"`new {type}` makes an object on the JVM's heap") if is_heap_object else type.problem
+        return cx.report(problem, node)
     if not isinstance(type, Class) or type.kind in ("interface", "enum") or "abstract" in type.modifiers:
         return cx.report(TypeMismatch(f"`new` cannot make a `{type}`"), node)
+    if type.is_library and type.name == "AtomicInteger":
+        return cx.report(Unsupported("making an `AtomicInteger` in a kernel", "pass it as an argument"), node)
     if "@Storage" in type.modifiers:
-        hint = "make it on the host and pass it in; for scratch space, use an array such as `new float[16]`"
-        return cx.report(Allocation(f"`new {type}` allocates memory, which a kernel cannot do", hint), node)
+        return _new_storage(cx, type, node)
     if type.wraps:
         return cx.report(Unsupported(f"`new {type}`", f"write `{type}.valueOf`"), node)
     for parent in type.ancestors[1:]:
@@ -134,3 +129,15 @@ def object_creation(cx: Context, node: Node) -> Typed:
         if isinstance(parent, Foreign):
             return cx.report(parent.problem, node)
     return call(cx, type.constructors, None, node)
+
+
+def _new_storage(cx: Context, type: Class, node: Node) -> Typed:
+    """A native array or a collection, given its extents."""
+    storage, nodes = arrays.storage_of(type), children(part(node, "arguments"))
+    sizes = [cx.expression(size) for size in nodes]
+    if any(size.type is ERROR for size in sizes):
+        return FAILED
+    if len(sizes) != storage.axes or not all(is_convertible(size.type, INT) for size in sizes):
+        return cx.report(Unsupported(f"this constructor of `{type}`"), node)
+    extents = [convert(cx, size, INT, place).value for size, place in zip(sizes, nodes, strict=True)]
+    return Typed(cx.apply(node, arrays.NEW_STORAGE, reference(type), *extents), type)

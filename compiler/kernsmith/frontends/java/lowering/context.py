@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, Protocol
 
 from tree_sitter import Node
 
-from kernsmith import limits
-from kernsmith.diagnostics.model import CompileError, Problem
-from kernsmith.diagnostics.problems import LimitExceeded, Unsupported
+from kernsmith.diagnostics.model import Problem
+from kernsmith.diagnostics.problems import Unsupported
 from kernsmith.diagnostics.source import Site
 from kernsmith.frontends.java.datatypes import ERROR, JavaType
 from kernsmith.frontends.java.declarations import Field, Member
@@ -120,13 +119,13 @@ class Context:
     exits: list[Exits] = field(default_factory=list)
     labels: tuple[str, ...] = ()  # of the statement about to be lowered
     first_string: Node | None = None  # of the statement being lowered
+    last_report: tuple[Problem, Node] | None = None
 
     def __post_init__(self) -> None:
         self.holder = self.member.holder
         self.builder = Builder(Function(repr(self.member), [Param(NOTHING)]))
         self.variables = Variables(self.builder.function)
         self.locals: ChainMap[str, Local] = ChainMap()
-        self._depth = 0
         self._unassigned: dict[Value, Value] = {}
 
     def site(self, node: Node) -> Site | None:
@@ -144,12 +143,7 @@ class Context:
         rule = rules.get(node.type)
         if rule is None:
             return self.report(Unsupported(f"Java's {node.type.replace('_', ' ')}"), node)
-        self._depth += 1
-        if self._depth > limits.SYNTAX_DEPTH:
-            raise CompileError(LimitExceeded("the nesting of this code", limits.SYNTAX_DEPTH), self.site(node))
-        result = rule(self, node)
-        self._depth -= 1
-        return result
+        return rule(self, node)
 
     def emit(self, node: Node, code: oc.Opcode, *args: Value, attr: Any = None) -> Op:
         self.builder.site = self.site(node)
@@ -168,6 +162,7 @@ class Context:
 
     def report(self, problem: Problem, node: Node, *causes: Value) -> Typed:
         """A cause that has an error of its own, such as an argument that cannot be passed, silences this one."""
+        self.last_report = problem, node
         self.apply(node, _REPORT, reference(problem), *causes)
         return FAILED
 

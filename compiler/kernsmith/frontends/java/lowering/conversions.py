@@ -100,6 +100,9 @@ def merge(cx: Context, arms: Sequence[Arm], wanted: JavaType | None = None) -> T
         cx.write(result, convert(cx, value, type, node).value)
         cx.builder.jump(done)
     cx.builder.block = done
+    if type is ERROR and cx.last_report:
+        # Without the type of that arm the whole has none, even where the arm itself is never reached.
+        cx.report(*cx.last_report)
     return Typed(cx.read(result), type)
 
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from tree_sitter import Node
 
+from kernsmith.diagnostics.model import Problem
 from kernsmith.diagnostics.problems import Allocation, TypeMismatch, Unsupported
 from kernsmith.frontends.java import arrays
 from kernsmith.frontends.java.datatypes import ERROR, INT, ArrayOf, Foreign, JavaType, array_of, unboxed
@@ -65,16 +66,21 @@ def _allocate(cx: Context, type: ArrayOf, extents: Sequence[Value], node: Node, 
     if isinstance(innermost, Foreign):
         return cx.report(innermost.problem, node)
     if stored is None or (is_zeroed and isinstance(innermost, Class) and innermost.kind == "enum"):
-        if basic := unboxed(innermost):
-            message = f"every `{innermost}` stored in this array escapes, so its box would have to exist on the device"
-            return cx.report(Allocation(message, f"use an array of `{basic}`"), node)
-        return cx.report(
-            Unsupported(f"an array of `{innermost}` objects", "use an array of numbers or of records"), node
-        )
+        return cx.report(_array_of_objects(innermost), node)
     parent = node.parent
     name = text(part(parent, "name")) if parent and parent.type == "variable_declarator" else ""
     allocation = arrays.Allocation(stored, Space.PRIVATE, name, is_zeroed)
     return Typed(cx.apply(node, arrays.ALLOCATE, reference(allocation), *extents), type)
+
+
+def _array_of_objects(type: JavaType) -> Problem:
+    if basic := unboxed(type):
+        message = f"every `{type}` stored in this array escapes, so its box would have to exist on the device"
+        return Allocation(message, f"use an array of `{basic}`")
+    hint = "use an array of numbers, or of records of numbers"
+    if isinstance(type, Class) and type.kind == "class" and not type.is_library:
+        return Allocation(f"every `{type}` stored in this array escapes, so it would need heap memory", hint)
+    return Unsupported(f"this array of `{type}`", hint)
 
 
 def array_creation(cx: Context, node: Node) -> Typed:

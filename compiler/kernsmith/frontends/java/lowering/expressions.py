@@ -39,9 +39,10 @@ def _literal(cx: Context, node: Node, constant: Const | None, type: Basic) -> Ty
 
 
 def _integer(cx: Context, node: Node) -> Typed:
-    sign = node.prev_sibling
-    negated = sign is not None and sign.type == "-" and sign.prev_sibling is None
-    return _literal(cx, node, *literals.integer(text(node), negated=negated))
+    value, type = literals.integer(text(node))
+    if value is None and node.parent and node.parent.children[0].type == "-":
+        value, type = literals.integer(text(node), negated=True)
+    return _literal(cx, node, value, type)
 
 
 def _string(cx: Context, node: Node) -> Typed:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -19,7 +20,8 @@ from kernsmith.ir.builder import Builder
 from kernsmith.ir.graph import sort_blocks
 from kernsmith.ir.nodes import NO_VALUE, Const, Function, Op, Value
 from kernsmith.ir.rewrite import Replacements, replace_ops
-from kernsmith.ir.types import BOOL, I64, Pointer, Scalar
+from kernsmith.ir.types import BOOL, I64, SCALARS, Pointer
+from kernsmith.ir.variables import Variable, Variables
 from kernsmith.passes.eliminate_dead_code import eliminate_dead_code
 from kernsmith.passes.fix_launch import fix_group_size
 from kernsmith.passes.fold import fold
@@ -92,27 +94,67 @@ class Launch:
         return replacements
 
     def _make_atomic(self, function: Function, reduction: Reduction, replacements: Replacements) -> None:
-        position = self.arguments.index(reduction.array.name)
-        self.initialize += [
-            {"arg": position, "path": [], "index": n, "value": v} for n, v in reduction.initial_values()
-        ]
-        replacements.update(dict.fromkeys(reduction.replaced, NO_VALUE))
-        computed = [store for store in reduction.initial.values() if not isinstance(store.args[1], Const)]
-        for update in reduction.updates:
-            assert isinstance(update.load.type, Scalar)
-            replacements[update.load] = identity(update.combiner, update.load.type)
-        for store in (*computed, *(update.store for update in reduction.updates)):
-            self._rewrite(function, store, reduction.combiner, only_first=store in computed)
+        place = {"arg": self.arguments.index(reduction.array.name), "path": []}
+        self.initialize += [{**place, "index": index, "value": value} for index, value in reduction.initial_values()]
+        combiner = reduction.combiner
+        for store in reduction.initial.values():
+            if not isinstance(store.args[1], Const):
+                with _inserting(function, store) as builder, _only_if(builder, self._is_first(builder)):
+                    combine(builder, combiner, *store.args)
+        fixed = [update.store for update in reduction.updates if reduction.index_of(update.store) is not None]
+        for store, load, _ in reduction.updates:
+            replacements[load] = identity(combiner, load.type)
+            if store not in fixed:
+                with _inserting(function, store) as builder:
+                    combine(builder, combiner, *store.args)
+        if fixed:
+            _combine_at_end(function, reduction, fixed)
+        stores = (access.op for access in reduction.accesses if access.writes)
+        replacements.update(dict.fromkeys(stores, NO_VALUE))
 
-    def _rewrite(self, function: Function, store: Op, combiner: oc.Opcode, *, only_first: bool) -> None:
-        builder = Builder(function)
-        builder.site = store.site
-        ops, end, edges = builder.reopen(next(block for block in function.blocks if store in block.ops))
-        position, rest = ops.index(store), builder.new_block()
-        builder.block.ops, rest.ops, rest.end, rest.edges = ops[:position], ops[position + 1 :], end, edges
-        if only_first:
-            chosen = builder.new_block()
-            builder.branch(self._is_first(builder), chosen, rest)
-            builder.block = chosen
-        combine(builder, combiner, *store.args)
-        builder.jump(rest)
+
+def _combine_at_end(function: Function, reduction: Reduction, stores: list[Op]) -> None:
+    """A work-item keeps its own total for each fixed element, and so needs just one atomic operation for it."""
+    combiner, array, type = reduction.combiner, reduction.array, stores[0].args[1].type
+    neutral, bits = identity(combiner, type), SCALARS[f"u{8 * type.size}"]
+    totals = {reduction.index_of(store): Variable(neutral) for store in stores}
+    variables, builder = Variables(function), Builder(function)
+    for block in list(function.blocks):
+        ops, end, _ = builder.reopen(block)
+        for op in ops:
+            block.ops.append(op)
+            if op in stores:
+                builder.site, total = op.site, totals[reduction.index_of(op)]
+                variables.write(total, block, builder.emit(combiner, [variables.read(total, block), op.args[1]], type))
+        if end.code is oc.RETURN:
+            builder.site = stores[0].site
+            for index, value in [(index, variables.read(total, block)) for index, total in totals.items()]:
+                patterns = [builder.emit(oc.BITCAST, [operand], bits) for operand in (value, neutral)]
+                with _only_if(builder, builder.emit(oc.NE, patterns, BOOL)):
+                    pointer = builder.emit(oc.ELEMENT_POINTER, [array, Const(I64, index)], array.type)
+                    combine(builder, combiner, pointer, value)
+            builder.block.end = end
+    variables.finish({})
+
+
+@contextmanager
+def _inserting(function: Function, before: Op) -> Iterator[Builder]:
+    """A builder whose code, branches and all, goes before an op."""
+    builder = Builder(function)
+    builder.site = before.site
+    ops, end, edges = builder.reopen(next(block for block in function.blocks if before in block.ops))
+    position = ops.index(before)
+    builder.block.ops = ops[:position]
+    yield builder
+    builder.block.ops += ops[position:]
+    builder.block.end, builder.block.edges = end, edges
+
+
+@contextmanager
+def _only_if(builder: Builder, condition: Value) -> Iterator[None]:
+    chosen, after = builder.new_block(), builder.new_block()
+    builder.branch(condition, chosen, after)
+    builder.block = chosen
+    yield
+    builder.jump(after)
+    builder.block = after

@@ -1,4 +1,4 @@
-"""`@Reduce`: each update of the array becomes one atomic operation."""
+"""`@Reduce`: recognises the updates of the array, which may then be made in any order."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from kernsmith.ir.builder import Builder
 from kernsmith.ir.evaluate import number
 from kernsmith.ir.nodes import Const, Edge, Op, Param, Value
 from kernsmith.ir.opcodes import Opcode
-from kernsmith.ir.types import BOOL, F32, F64, I32, I64, SCALARS, Pointer, Scalar, pointer_to
+from kernsmith.ir.types import BOOL, F32, F64, I32, I64, SCALARS, Pointer, Scalar, Type, pointer_to
 
 _ELEMENTS = (I32, I64, F32, F64)
 _COMBINERS = {oc.SUB: oc.ADD} | {code: code for code in (oc.ADD, oc.MUL, oc.MIN, oc.MAX, oc.AND, oc.OR, oc.XOR)}
@@ -28,7 +28,8 @@ class Update(NamedTuple):
     combiner: Opcode
 
 
-def identity(combiner: Opcode, type: Scalar) -> Const:
+def identity(combiner: Opcode, type: Type) -> Const:
+    assert isinstance(type, Scalar)
     if combiner in (oc.MIN, oc.MAX):
         lowest, highest = (-math.inf, math.inf) if type.is_float else (type.lowest, type.highest)
         return number(type, highest if combiner is oc.MIN else lowest)
@@ -43,7 +44,7 @@ class Reduction:
         self.accesses = [access for access in nests.accesses if array in access.arrays]
         self.updates: list[Update] = []
         self.initial: dict[int, Op] = {}  # the last store to each element before the loop
-        self.replaced: list[Op] = []  # the stores before the loop
+        self._before: list[Op] = []  # the stores before the loop
         self._nests = nests
         function = nests.function
         users: list[Op | Edge] = []
@@ -70,18 +71,18 @@ class Reduction:
                 self.updates.append(update)
             else:
                 yield Unsupported(f"this update of {name}", _FORM), store.site
-        accounted = {op for update in self.updates for op in update[:2]} | set(self.replaced)
+        accounted = {op for update in self.updates for op in update[:2]} | set(self._before)
         rest = [access for access in self.accesses if access.op not in accounted]
         if accounted and rest and not any(access.writes for access in rest):
             hint = "its value is only complete when the launch ends"
             yield Unsupported(f"reading {name} except to update it", hint), rest[0].op.site
 
     def _read_initial(self, access: Access) -> bool:
-        index = _constant_index(access.op.args[0], self.array)
+        index = self.index_of(access.op)
         if access.block is not self._nests.function.entry or index is None:
             return False
         self.initial[index] = access.op
-        self.replaced.append(access.op)
+        self._before.append(access.op)
         return True
 
     def _read_update(self, access: Access) -> Update | None:
@@ -122,7 +123,6 @@ class Reduction:
         """What the host writes. A value that only the kernel knows is instead combined in by one work-item."""
         for index, store in sorted(self.initial.items()):
             value = store.args[1]
-            assert isinstance(value.type, Scalar)
             known = value if isinstance(value, Const) else identity(self.combiner, value.type)
             yield index, known.value if math.isfinite(known.value) else str(known.value)
 
@@ -130,14 +130,13 @@ class Reduction:
     def combiner(self) -> Opcode:
         return self.updates[0].combiner if self.updates else oc.ADD
 
-
-def _constant_index(pointer: Value, array: Param) -> int | None:
-    if pointer is array:
-        return 0
-    if isinstance(pointer, Op) and pointer.code is oc.ELEMENT_POINTER and pointer.args[0] is array:
-        index = pointer.args[1]
-        return index.value if isinstance(index, Const) and index.value >= 0 else None
-    return None
+    def index_of(self, store: Op) -> int | None:
+        """Which element it is to, if that is a constant."""
+        pointer = store.args[0]
+        if isinstance(pointer, Op) and pointer.code is oc.ELEMENT_POINTER and pointer.args[0] is self.array:
+            index = pointer.args[1]
+            return index.value if isinstance(index, Const) and index.value >= 0 else None
+        return 0 if pointer is self.array else None
 
 
 def combine(builder: Builder, combiner: Opcode, pointer: Value, value: Value) -> None:

@@ -1,0 +1,162 @@
+"""Whole files: finding kernels and classes, and input that is odd or too large."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kernsmith
+from tests.support.devices import run
+
+EXAMPLE_PATH = Path(__file__).parents[2] / "examples/java/Statistics.java"
+EXAMPLE = EXAMPLE_PATH.read_text("utf-8")
+HOST = """
+package demo;
+class Demo {
+    static float lane(KernelContext context) { return context.localIdx; }
+    static void step(KernelContext context, FloatArray a) { a.set(context.globalIdx, lane(context)); }
+    static void twice(KernelContext context, FloatArray a) { step(context, a); step(context, a); }
+    static void fill(IntArray a) { for (@Parallel int i = 0; i < a.getSize(); i++) a.set(i, 1); }
+    static void fill(LongArray a) { for (@Parallel int i = 0; i < a.getSize(); i++) a.set(i, 2); }
+    static class Inner { static void clear(IntArray a) { a.set(0, 0); } }
+    void clear() throws Exception {
+        try (var plan = new TornadoExecutionPlan(new TaskGraph("g").task("t", Inner::clear, data).snapshot())) {
+            fill(data);
+        }
+    }
+}
+"""
+
+
+def codes(source, **request):
+    return [diagnostic.code for diagnostic in kernsmith.compile(source, language="java", **request).diagnostics]
+
+
+def kernel(body):
+    return f"class K {{ static void k(KernelContext context, int[] a) {{ {body} }} }}"
+
+
+def test_the_example(device):
+    centred = run(device, EXAMPLE, [None, [1, 2, 6], 3], (4,), language="java", kernel="centre").args[1]
+    assert centred == [-2, -1, 3]
+    assert run(device, EXAMPLE, [centred, [99]], (2,), language="java", kernel="sumOfSquares").args[1] == [14]
+
+
+def test_check_lists_the_kernels_and_not_their_helpers_or_the_host_code():
+    result = kernsmith.check(HOST, filename="Demo.java")
+    assert [(k.name, list(k.signature), k.outcome) for k in result.kernels] == [
+        ("twice", ["KernelContext", "FloatArray"], "ok"),
+        ("fill:7", ["IntArray"], "ok"),
+        ("fill:8", ["LongArray"], "ok"),
+        ("clear", ["IntArray"], "ok"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ({"kernel": "Demo::step"}, []),
+        ({"kernel": "demo.Demo.Inner.clear"}, ["sequential-kernel"]),
+        ({"kernel": "fill"}, ["unknown-kernel"]),
+        ({"kernel": "fill", "signature": ["uk.ac.manchester.tornado.api.types.arrays.LongArray"]}, []),
+        ({"kernel": "step", "signature": "(KernelContext, IntArray)"}, ["bad-signature"]),
+        ({"kernel": "Other.step"}, ["unknown-kernel"]),
+    ],
+)
+def test_choosing_a_kernel(request_, expected):
+    assert codes(HOST, **request_) == expected
+
+
+def test_classes_come_from_the_right_package():
+    files = {
+        "a/Util.java": "package a; public class Util { public static int f(int x) { return x + Sibling.ONE; } }",
+        "a/Other.java": "package a; class Other {} class Sibling { static final int ONE = 1; }",
+        "b/Util.java": "package b; public class Util { public static int f(int x) { return x * 100; } }",
+        "c/Base.java": "package c; class Base { static int g(int x) { return -x; } }",
+        "Broken.java": "class Broken {",
+    }
+    source = """package c;
+        import static a.Util.*;
+        import b.*;
+        class K extends Base {
+            static void k(KernelContext context, int[] v) { v[0] = g(f(v[0])) + Util.f(1) + a.Util.f(1000); }
+        }"""
+    assert run("cpu", source, [None, [5]], (1,), filename="c/K.java", files=files).args[1] == [1095]
+
+
+def test_a_method_may_be_pasted_without_its_class():
+    source = "static final int N = 3;\nvoid k(KernelContext context, int[] a) { a[0] = N; }"
+    assert run("cpu", source, [None, [0]], (1,), language="java").args[1] == [3]
+
+
+def test_a_constant_for_an_argument_is_not_taken_for_a_field():
+    source = """class K {
+        static int n = 5;
+        static void k(KernelContext context, int[] a, int n) { a[0] = n + K.n; }
+    }"""
+    assert codes(source, constants={"n": 1}) == ["non-constant-global"]
+    assert codes(source, constants={"n": 1, "K.n": 2}) == []
+    assert codes(source, constants={"n": 1.5, "K.n": 2}) == ["bad-signature"]
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_as_saved_gives_the_same_binary(line_end):
+    saved = "\ufeff" + EXAMPLE.replace("mean", "größe").replace("    ", "\t").replace("\n", line_end).rstrip()
+    binaries = [kernsmith.compile(text, language="java", kernel="centre").binary for text in (saved, EXAMPLE)]
+    assert binaries[0] == binaries[1]
+
+
+def test_columns_count_code_points():
+    source = kernel("/* é𝕏 */ a[0] = unknown;")
+    [diagnostic] = kernsmith.check(source, language="java").diagnostics
+    assert source[diagnostic.span.column - 1 : diagnostic.span.end_column - 1] == "unknown"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a[0] = " + "(" * 30_000 + "1" + ")" * 30_000 + ";",
+        "if (" + "a[0] > 0 && " * 30_000 + "true) a[0] = 1;",
+        "for (@Parallel int i = 0; i < " + "1 + " * 30_000 + "1; i++) a[i] = 1;",
+        "a[0] = a" + ".b" * 30_000 + ";",
+        "{" * 30_000 + "}" * 30_000,
+    ],
+    ids=["parentheses", "conditions", "bound", "fields", "blocks"],
+)
+def test_deep_nesting_is_refused(body):
+    assert codes(kernel(body)) == ["limit-exceeded"]
+
+
+@pytest.mark.parametrize("literal", ["2147483648", "1e999999999", "1e-60f", "09", "'ab'", "9" * 5000])
+def test_a_literal_that_java_refuses(literal):
+    assert codes(kernel(f"a[0] = (int) {literal};")) == ["syntax-error"]
+
+
+ORACLE = Path(__file__).parent / "oracle/Language.java"
+TOKENS = ORACLE.read_text("utf-8").split(" ")
+
+
+@given(st.integers(0, len(TOKENS) - 1), st.sampled_from(sorted(set(TOKENS))))
+def test_an_edited_program_is_never_our_fault(position, word):
+    edited = " ".join([*TOKENS[:position], word, *TOKENS[position + 1 :]])
+    calls = "Constants(true, false|Overloads(b, b|Jumps(b, b|Switches(b, b|Boxes(b, b|Objects(b, b|PrivateArrays(b, b"
+    body = " ".join(f"Language.of{call}, out);" for call in calls.split("|"))
+    source = f"class K {{ static void k(KernelContext context, byte b, long[] out) {{ {body} }} }}"
+    result = kernsmith.check(source, language="java", files={ORACLE.name: edited})
+    assert "internal-error" not in [diagnostic.code for diagnostic in result.diagnostics]
+
+
+def test_the_same_bytes_under_any_hash_seed():
+    script = (
+        "import sys, kernsmith; from pathlib import Path;"
+        "print(kernsmith.compile(Path(sys.argv[1]).read_text(), language='java').artifact('binary').sha256)"
+    )
+    path = Path(__file__).parents[1] / "kernels/java/short_vectors.java"
+    here = kernsmith.compile(path.read_text(), language="java").artifact("binary").sha256
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        assert subprocess.check_output([sys.executable, "-c", script, path], env=environment, text=True).strip() == here
