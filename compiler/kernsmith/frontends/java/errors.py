@@ -30,6 +30,10 @@ class HostMemory(Stated):
     code = "host-memory"
 
 
+class NoSuchField(Stated):
+    code = "undefined-name"
+
+
 class Unassigned(Stated):
     code = "undefined-name"
 

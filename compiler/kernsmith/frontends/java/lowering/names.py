@@ -148,6 +148,9 @@ def no_member(cx: Context, type: JavaType, receiver: Typed | None, name_node: No
         if isinstance(type, ArrayOf) and name in _OBJECT_METHODS:
             return cx.report(Unsupported(f"`{name}()` on an array"), node, *causes)
         return cx.report(TypeMismatch(f"a value of type `{type}` has no `{name}{'()' * is_call}`"), name_node)
+    method = next((m for m in ("getSize", "getLength") if m in type.methods), name) if name == "length" else name
+    if not is_call and method in type.methods:
+        return cx.report(errors.NoSuchField(f"`{type}` has no field `{name}`", f"call `{method}()`"), name_node)
     known = [*type.constants, *(n for t in type.known_ancestors for n in (t.methods if is_call else t.fields))]
     if not is_call and "@AllFields" in type.modifiers:
         return cx.report(errors.undefined(name, known, type), name_node)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from kernsmith.analysis.memory import space_of, traced
 from kernsmith.diagnostics.model import Finding
@@ -160,10 +161,10 @@ class Nests:
                 yield Unsupported(feature, "each work-item has its own copy; make it inside the loop"), access.op.site
 
     def _conflicts(self, array: Value, accesses: list[Access]) -> Iterator[Finding]:
-        writer = next((access for access in accesses if access.writes), None)
-        if writer is None:
-            return
-        if other := next((access for access in accesses if access.loop is not writer.loop), None):
+        writers = {access.loop: access for access in reversed(accesses) if access.writes}
+        for writer, other in product(reversed(writers.values()), accesses):
+            if other.loop is writer.loop or self._exclude_each_other(writer.block, other.block):
+                continue
             later = max(writer, other, key=accesses.index) if other.loop and other.loop.height == 1 else other
             if later.loop and later.loop.height == 1:
                 feature = f"a second `@Parallel` loop that depends on the first through {name_of(array)}"
@@ -175,6 +176,9 @@ class Nests:
             if access.op.code is oc.STORE and self._accumulates(access, accesses):
                 feature = f"updating one element of {name_of(array)} from every iteration of a `@Parallel` loop"
                 yield Unsupported(feature, _USE_REDUCE), access.op.site
+
+    def _exclude_each_other(self, a: Block, b: Block) -> bool:
+        return a not in reaching([b], self._sources) and b not in reaching([a], self._sources)
 
     def _accumulates(self, store: Access, accesses: list[Access]) -> bool:
         """Whether all iterations of some loop read and write the same place."""
