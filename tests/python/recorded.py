@@ -17,7 +17,9 @@ THREADS, BLOCK, COLUMNS = 64, 32, 16
 SHARED_BYTES = {"scan": 8 * BLOCK}
 _ODD = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.5, -2.5, 7.0]
 # Relative error. These call library functions, or fuse, in `float32`; the rest are held to the default.
-BOUNDS = dict.fromkeys(("saxpy", "device_library", "gram_matrix", "random_numbers", "fast_option_prices"), 1e-5)
+BOUNDS = dict.fromkeys(
+    ("saxpy", "device_library", "gram_matrix", "random_numbers", "fast_option_prices", "numpy_on_numbers"), 1e-5
+)
 DEFAULT_BOUND = 1e-12
 
 

@@ -49,6 +49,7 @@ class PythonProgram:
         key = frozenset(constants)
         if key not in self._hosts:
             self._hosts[key] = Host(self.source, self._tree, self.request.files, constants, self.world.owner)
+            self._hosts[key].is_checked = self.request.target == "checked"
         return self._hosts[key]
 
     def kernels(self) -> list[Candidate]:

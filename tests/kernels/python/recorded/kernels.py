@@ -351,3 +351,54 @@ def mandelbrot(x, y, out):
         if z.real**2 + z.imag**2 >= 4:
             break
     out[i] = count
+
+
+@cuda.jit("void(f4[:], i8[:], f8[:, :])")
+def rounding(x, n, out):
+    i = cuda.grid(1)
+    a = x[i]
+    out[i, 0], out[i, 1], out[i, 2], out[i, 3] = a * float32(1e9) % float32(7), 1e18 * a % 3, i / 10 % 0.1, i / 10 // 0.1
+    out[i, 4], out[i, 5], out[i, 6], out[i, 7] = round(n[i] / 2), round(a * 1e3, -1), round(a, 1), a**0
+    out[i, 8], out[i, 9], out[i, 10] = math.pow(a, int32(3)), math.pow(2, n[i]), 2.0 ** n[i]
+    out[i, 11], out[i, 12], out[i, 13] = math.fmod(a, float32(0.3)), math.remainder(a, 0.3), float(n[i]) ** 2
+    out[i, 14], out[i, 15] = divmod(a, float32(-0.7))
+
+
+@cuda.jit("void(i1[:], u2[:], u8[:], i8[:, :])")
+def narrow_integers(wide, wide_short, wide_long, out):
+    i = cuda.grid(1)
+    a, b, flag = wide[i], wide_short[i], wide[i] > 0
+    out[i, 0], out[i, 1], out[i, 2], out[i, 3] = abs(a), -b, a * b, b << (i + 20)
+    out[i, 4], out[i, 5], out[i, 6], out[i, 7] = ~flag, -flag, flag + flag, flag ^ (b > 99)
+    out[i, 8], out[i, 9], out[i, 10], out[i, 11] = a >> (i + 20), max(a, b), wide_long[i] > a, wide_long[i] // b
+    out[i, 12], out[i, 13] = (a, b) < (3, i), (i, 1) == (3, 1)
+    state = uint32(b)
+    for _ in range(3):
+        state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
+    for k in range(uint64(b % 5)):
+        out[i, 14] += k - uint64(1)
+    out[i, 15] = state
+
+
+@cuda.jit("void(f4[:], f8[:], i4[:], f8[:, :])")
+def numpy_on_numbers(x, odd, n, out):
+    i = cuda.grid(1)
+    a = x[i]
+    out[i, 0], out[i, 1], out[i, 2], out[i, 3] = np.sin(a), np.arctan2(a, a + a), np.log(abs(n[i]) + 1), np.isnan(odd[i])
+    out[i, 4], out[i, 5], out[i, 6], out[i, 7] = np.maximum(odd[i], a), np.fmin(odd[i], 1.0), np.deg2rad(a), np.pi
+    out[i, 8], out[i, 9], out[i, 10] = np.float32(n[i]) / a, np.int8(n[i] * 9), np.minimum(n[i], 3)
+    out[i, 11], out[i, 12], out[i, 13] = float("inf"), isinstance(a, float32), x.dtype.type(0.1)
+
+
+@cuda.jit("void(i4[:], f4[:], i4[:, :], f4[:])")
+def votes(n, odd, out, out_floats):
+    i = cuda.grid(1)
+    out[i, 0], out[i, 1] = cuda.syncthreads_and(int32(n[i] > -50)), cuda.syncthreads_or(int32(n[i] == 7))
+    out[i, 2], out[i, 3] = cuda.eq_sync(-1, i < 40), cuda.warpsize
+    out[i, 4], out[i, 5] = cuda.match_all_sync(-1, i // 48)
+    if n[i] > 3:
+        out[i, 6] = n[i]
+    cuda.atomic.max(out_floats, 0, odd[i])
+    cuda.atomic.min(out_floats, 1, odd[i])
+    cuda.atomic.nanmax(out_floats, 2, odd[i])
+    cuda.atomic.or_(out, (0, 7), 1 << (i & 15))

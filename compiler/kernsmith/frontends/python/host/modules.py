@@ -52,6 +52,7 @@ class Host:
         self, source: Source, tree: ast.Module, files: Mapping[str, str], constants: Mapping[str, Any], owner: Owner
     ) -> None:
         self.constants = constants
+        self.is_checked = False  # whether the code is for the `checked` device
         self.steps = self.depth = self.doubts = 0
         self.has_launched = self.has_mutables = False
         self.spoiled = mutation.Spoiled()

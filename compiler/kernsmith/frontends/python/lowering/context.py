@@ -47,6 +47,7 @@ class Context:
         self.function = function
         self.source = function.scope.module.source
         self.is_library = self.source is None
+        self.is_checked = host.is_checked and not self.is_library
         self.globals = Statements(host, function.scope)
         self.ir = nodes.Function(function.name, params)
         self.builder = Builder(self.ir)
@@ -182,4 +183,5 @@ class Context:
         if not jit or not path.startswith(("operator.", "math.")):
             return None
         fast = jit.fastmath and standard.find(f"fastmath.{name}")
-        return (jit.debug and standard.find(f"debug.{name}")) or fast or None
+        strict = "debug" if jit.debug else "checked" if self.is_checked else None
+        return (strict and standard.find(f"{strict}.{name}")) or fast or None
