@@ -78,9 +78,16 @@ class Ptx(Target):
         text = writer.write()
         with optimized(text, machine, map(function_bitcode, writer.library)) as module:
             stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
-            # LLVM numbers these comments across all the modules that a process has compiled.
-            ptx = re.sub(r" // callseq .*", "", machine.emit_assembly(module)).encode()
+            ptx = _mended(machine.emit_assembly(module)).encode()
         return [Artifact("binary", "ptx", ptx), *stages, Artifact("asm", "text", ptx)]
+
+
+def _mended(ptx: str) -> str:
+    # LLVM numbers these comments across all the modules that a process has compiled.
+    ptx = re.sub(r" // callseq .*", "", ptx)
+    # NVIDIA's assembler does not wrap the 16-bit `neg` or `abs` of -32768, so we do them in 32 bits.
+    widened = r"{ .reg .b32 wide; cvt.s32.s16 wide, \3; \1.s32 wide, wide; cvt.u16.u32 \2, wide; }"
+    return re.sub(r"\b(neg|abs)\.s16\s+(%\w+), (%\w+);", widened, ptx)
 
 
 class _PtxWriter(LlvmWriter):
