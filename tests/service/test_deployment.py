@@ -100,7 +100,8 @@ def test_the_compose_file_brings_up_a_farm_from_the_images_install(tmp_path):
         eventually(lambda: all(http.get("/readyz").status_code == 200 for _ in range(2)), 60)
 
         assert http.post("/v1/run", json=run_of(kernel(), [1, 2, 3])).json()["args"] == [[2, 4, 6]]
-        for target in ("spirv", "ptx:sm_90"):
+        for target in ("spirv", "ptx:sm_90", "amdgcn:gfx942"):
             request = kernel(body="x[i] = exp(x[i])", target=target)
-            assert [http.post("/v1/compile", json=request).json()["cached"] for _ in range(2)] == [False, True]
+            replies = [http.post("/v1/compile", json=request).json() for _ in range(2)]
+            assert [(reply["ok"], reply["cached"]) for reply in replies] == [(True, False), (True, True)]
         assert http.post("/v1/compile", json=request, headers={"authorization": ""}).status_code == 401

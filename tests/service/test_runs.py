@@ -71,6 +71,12 @@ def test_an_endless_kernel_is_stopped_at_the_deadline(tmp_path):
         assert len([p for p in server.descendants() if "kernsmith_service.sandbox" in p.cmdline()]) == 1  # the spare
 
 
+def test_a_run_that_cannot_even_start_is_not_blamed_on_its_kernel(tmp_path):
+    with Server(tmp_path, workers=1, run_megabytes=10) as server:
+        reply = server.post("run", run_of(kernel(), [1, 2, 3], device="cpu"))
+        assert (reply.status_code, codes(reply)) == (500, ["internal-error"])
+
+
 def test_a_missing_device_says_what_is_missing(tmp_path):
     with Server(tmp_path, workers=1, OCL_ICD_VENDORS=tmp_path / "none") as server:
         assert_problem(server.post("run", run_of(kernel(), [1, 2, 3])), 503, "PoCL")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import os
 import signal
+import site
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from pydantic_core import to_json
 
 from kernsmith.devices.findings import Crashed
 from kernsmith.diagnostics.model import Diagnostic, Problem
-from kernsmith.diagnostics.problems import LimitExceeded
+from kernsmith.diagnostics.problems import InternalError, LimitExceeded
 from kernsmith.diagnostics.report import report
 from kernsmith.result import Result
 from kernsmith_service.jobs.job import Job, Json
@@ -60,12 +61,12 @@ class _Process:
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         environment |= dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), self.scratch.name)
         self.child = subprocess.Popen(
-            [sys.executable, "-EPB", "-m", __package__, str(megabytes), str(self.answer.fileno())],
+            [sys.executable, "-PB", "-m", __package__, str(megabytes), str(self.answer.fileno())],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd=self.scratch.name,
-            env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+            env=environment | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUSERBASE": site.getuserbase()},
             pass_fds=[self.answer.fileno()],
             start_new_session=True,
         )
@@ -110,8 +111,10 @@ class Runner:
                 return Ran.stopped(LimitExceeded("the run's time", f"{seconds:g} seconds"))
             finally:
                 self._busy.discard(process)
-            if process.child.returncode:
-                return Ran.stopped(Crashed(str(WorkerDiedError.with_status(process.child.returncode))))
+            if status := process.child.returncode:
+                # A kernel ends its process with a signal. An exit status is Python's or a driver's.
+                cause = str(WorkerDiedError.with_status(status))
+                return Ran.stopped(Crashed(cause) if status < 0 else InternalError("run", cause))
             process.answer.seek(0)
             text = process.answer.read((most_megabytes << 20) + 1)
         if len(text) > most_megabytes << 20:
