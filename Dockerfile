@@ -8,6 +8,9 @@ ENV PATH="${PREFIX}/bin:${PATH}" \
 
 USER 0
 WORKDIR /src
+# PoCL links each kernel with the system's linker and C libraries.
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev && rm -rf /var/lib/apt/lists/*
 RUN micromamba create --yes --quiet --prefix "${PREFIX}" --override-channels --channel conda-forge \
         python=3.11 pip 'pocl-cpu>=7' libseccomp lld llvm-tools rocm-device-libs
 COPY pyproject.toml README.md LICENSE ./

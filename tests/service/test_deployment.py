@@ -63,6 +63,9 @@ def build_image(folder):
             *names, destination = rest.split()
             for name in names:
                 (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / destination)
+        elif word == "RUN" and rest.startswith("apt-get"):  # this would change the machine, so it must have them
+            packages = re.search(r"--no-install-recommends (.*?) &&", rest)[1].split()
+            subprocess.run(["dpkg-query", "--show", *packages], check=True)
         elif word == "RUN":
             command = re.sub(r" -o \d+ -g \d+", "", rest)  # only root can give a folder away
             done = subprocess.run(command, shell=True, cwd=source, env=environment(**variables), capture_output=True)
