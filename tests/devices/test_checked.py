@@ -258,3 +258,10 @@ def test_an_index_past_one_axis_of_a_local_array():
     kernel = julia("tile = CuStaticSharedArray(Float32, (2, 4))\n@inbounds tile[t, 1] = 0", x=VECTOR)
     ((_, _, message),) = findings(kernel, floats(4), size=3)
     assert message.endswith("uses the index 3 in `tile[t, 1]`, but that index into `tile` runs from 1 to 2")
+
+
+@pytest.mark.parametrize("operator", ["//", "%"])
+def test_numbas_quiet_division_by_zero_is_a_finding(operator):
+    source = f"from numba import cuda\n@cuda.jit\ndef k(x):\n    x[0] = 7 {operator} x[0]"
+    kernel = kernsmith.compile(source, language="python", signature=["int64[:]"], emit=[])
+    assert places(kernel, np.zeros(1, int), size=1) == [("kernel-exception", 4)]
