@@ -27,6 +27,8 @@ def _context() -> Any:
     from_wheel = Path(sys.prefix, "lib", "libintelocl.so")
     if from_wheel.exists():
         os.environ.setdefault("OCL_ICD_VENDORS", str(from_wheel))
+    # PoCL's default way with barriers sends a whole group down one work-item's path after a conditional one.
+    os.environ.setdefault("POCL_WORK_GROUP_METHOD", "cbs")
     try:
         devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
     except cl.Error:
