@@ -40,6 +40,11 @@ def test_how_a_file_is_saved_changes_neither_the_binary_nor_the_line(save):
     assert (mistake.code, mistake.span.line, mistake.span.end_column - mistake.span.column) == ("undefined-name", 4, 4)
 
 
+@pytest.mark.parametrize("definition", ["struct Half; ::Int; end", "@enum ::UInt8 a b"])
+def test_a_half_written_definition_does_not_matter_until_it_is_used(definition):
+    assert compiled(KERNEL % "1" + definition).ok
+
+
 def test_every_prefix_of_a_file_gets_an_answer():
     source = (TESTS / "kernels/julia/struct_arguments.jl").read_text() + (TESTS / "julia/syntax.jl").read_text()
     for end in range(0, len(source), 7):

@@ -57,7 +57,7 @@ class SourceType(Declaration):
             self.methods += methods_of(read_definition(node), self.place, constructs=self)
         elif node.head == "name":
             self._fields[node.value] = None
-        elif node.head == "::" and node.args[0].name:
+        elif node.head == "::" and len(node.args) == 2 and node.args[0].name:
             self._fields[node.args[0].value] = node.args[1]
         elif node.head == "=":
             self._read_members(node.args[0])
