@@ -101,7 +101,7 @@ def _why_not_compiled(function: Function) -> Problem | None:
     jit, source = function.jit, function.scope.module.source
     if jit is None:
         assert source
-        if "overload" in source.text:
+        if "overload(" in source.text:
             return Unsupported("functions that are implemented with `@overload`")
         return errors.NotCompiled(function.name, name_site(source, function.node))
     if jit.cases is None:

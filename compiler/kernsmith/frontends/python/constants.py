@@ -61,5 +61,5 @@ def constant(value: Any) -> Const:
         hint = "make it a tuple or a NumPy array"
         raise CompileError(HostOnly(f"a kernel cannot read a global `{type(value).__name__}`", hint))
     elif not isinstance(value, str | Type | Function | Primitive | Operation | TupleClass) and value is not ...:
-        raise CompileError(Unsupported(f"a {'module' if isinstance(value, Module) else 'value like this'} as a value"))
+        raise CompileError(Unsupported(f"passing {'a module' if isinstance(value, Module) else 'this object'} around"))
     return ghost(value)

@@ -104,6 +104,19 @@ class Mismatch(Problem):
 
 
 @dataclass(frozen=True)
+class NoAttribute(Problem):
+    code = "type-mismatch"
+    type: Type
+    name: str
+
+    def message(self, site: Site | None) -> str:
+        return f"a value of the type `{show_type(self.type)}` has no attribute `{self.name}`"
+
+    def exception(self) -> str | None:
+        return "TypeError: a value is None" if self.type is NOTHING else None
+
+
+@dataclass(frozen=True)
 class IndexIntoScalar(Problem):
     code = "index-into-scalar"
     type: Type
@@ -181,3 +194,21 @@ class NotCompiled(Problem):
             indent = source.text[source.offset(node.lineno, 1) : start]
             edit = Edit(source.span(start, start), f"@cuda.jit(device=True)\n{indent}")
             yield Fix("decorate it with `@cuda.jit(device=True)`", False, (edit,))
+
+
+@dataclass(frozen=True)
+class Float64Promotion(Problem):
+    """`narrow` is how this module can spell the type `float32`, if it can."""
+
+    code = "float64-promotion"
+    severity = "warning"
+    narrow: str
+
+    def message(self, site: Site | None) -> str:
+        return f"{_subject(site)} is a `float64`, so this `float32` arithmetic is done in `float64`"
+
+    def advice(self, site: Site) -> Advice:
+        yield Note("that is many times slower on most GPUs")
+        if self.narrow:
+            text = f"{self.narrow}({site.text})"
+            yield Fix(f"write `{text}`", False, (Edit(site.span, text),))

@@ -74,6 +74,11 @@ def missing_package(path: str, lead: str = "this needs") -> Problem | None:
     )
 
 
+def _may_exist(name: str) -> bool:
+    """Private names are not listed, and a later Python's `math` has more."""
+    return name.startswith("_") or name in ("fma", "sumprod")
+
+
 def why_unusable(path: str) -> Problem:
     """For a name that the library does not define."""
     shown = path.removeprefix("builtins.").removeprefix("numba.").replace("numpy.", "np.", 1)
@@ -89,8 +94,8 @@ def why_unusable(path: str) -> Problem:
     for depth, name in enumerate(parts[1:], 1):
         owner = ".".join(parts[:depth])
         members = _members(owner)
-        # `numba` also stands for several of its submodules, and a later Python's `math` has more.
-        if members is not None and name not in members and owner != "numba" and name not in ("fma", "sumprod"):
+        # `numba` also stands for several of its submodules.
+        if members is not None and name not in members and owner != "numba" and not _may_exist(name):
             similar = "".join(get_close_matches(name, members, 1, 0.7))
             return errors.UndefinedName(name, similar, owner.removeprefix("numba."))
     return Unsupported(f"`{shown}` in a kernel")

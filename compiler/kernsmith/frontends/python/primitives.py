@@ -164,6 +164,10 @@ def _unpack(value: Fact, count: Fact) -> Outcome:
     return Inline(type, emit, pure=False)
 
 
+def _promotes(operand: Fact, narrow: Fact) -> Outcome:
+    return Reported(errors.Float64Promotion(static_value(narrow)), NOTHING) if operand.type is F32 else known(NOTHING)
+
+
 def _spread(value: Fact) -> Outcome:
     return passes_on(value) if family(value.type) == "tuple" else Reported(errors.Mismatch("`*`", (value.type,)))
 
@@ -260,6 +264,11 @@ def _array_of(fact: Fact) -> Array:
     return array
 
 
+def _element_type(fact: Fact) -> Outcome:
+    array = as_array(fact.type)
+    return known(static(array.element)) if array else Reported(errors.Mismatch("this function", (fact.type,)))
+
+
 def _refuses(make: Callable[[str, tuple[Type, ...]], Problem]) -> Callable[..., Outcome]:
     return lambda text, *values: Reported(make(static_value(text), tuple(value.type for value in values)))
 
@@ -282,6 +291,7 @@ _RULES: dict[str, Callable[..., Outcome]] = {
     "test": _test,
     "is": _is,
     "unpack": _unpack,
+    "promotes": _promotes,
     "hide": lambda value: passes_on(value.type),
     "make": _make,
     "field": lambda value, position: core.extract(value, position.value),
@@ -302,7 +312,7 @@ _RULES: dict[str, Callable[..., Outcome]] = {
     "allocate": _allocate,
     "byte_pointer": _byte_pointer,
     "array": _array,
-    "dtype": lambda array: known(static(_array_of(array).element)),
+    "dtype": _element_type,
     "layout": lambda array: known(static(_array_of(array).layout)),
     "byte_strides": arrays.byte_strides,
     "transposed": arrays.transposed,

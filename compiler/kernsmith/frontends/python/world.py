@@ -24,7 +24,7 @@ from kernsmith.ir.types import Owner, Pointer, Struct, Type, static
 
 _WARM = WarmCalls()
 _NEW_ARRAY_METHODS = "astype copy cumprod cumsum flatten nonzero argsort repeat take tolist"
-_OTHER_ARRAY_MEMBERS = "clip conj conjugate ctypes dot flags itemset sort std var"
+_OTHER_ARRAY_MEMBERS = "clip conj conjugate ctypes dot flags imag itemset sort std var"
 
 
 class World(Language):
@@ -98,7 +98,7 @@ class World(Language):
             raise CompileError(errors.HeapAllocation("a new array"))
         if kind not in ("number", "array", "none") or name in _OTHER_ARRAY_MEMBERS.split():
             raise CompileError(Unsupported(f"`.{name}` of a `{show_type(subject.type)}`"))
-        raise CompileError(errors.Mismatch(f"`.{name}`", (subject.type,), "it has no such attribute"))
+        raise CompileError(errors.NoAttribute(subject.type, name))
 
     def _set_attribute(self, subject: Fact, value: Fact, key: Fact) -> Resolution:
         if family(subject.type) in ("reference", "record"):

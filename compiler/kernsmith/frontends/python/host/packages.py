@@ -25,6 +25,7 @@ _SAME_AS = {
     **dict.fromkeys(("numba.cuda.extending", "numba.decorators"), "numba"),
     **dict.fromkeys(("numba.cuda.stubs", "numba.cuda.intrinsics", "numba.cuda.decorators"), "numba.cuda"),
     **{f"numba.cuda.{name}": f"numba.{name}" for name in ("optional", "literal_unroll")},
+    **dict.fromkeys(("numba.misc", "numba.cuda.misc", "numba.special"), "numba"),
     "numba_cuda.numba": "numba",
 }
 _CONSTANTS = {

@@ -159,7 +159,9 @@ class _Statements(Expressions):
     def _do_augassign(self, node: ast.AugAssign) -> None:
         def updated(old: Value) -> Value:
             operator = ghost(self.operator(OPERATORS[type(node.op)]))
-            return self.helper(node, "in_place", operator, old, self.expression(node.value))
+            operand = self.expression(node.value)
+            self.note_promotion(node.value, operand, old)
+            return self.helper(node, "in_place", operator, old, operand)
 
         target = node.target
         if isinstance(target, ast.Name):
