@@ -86,7 +86,7 @@ class Mismatch(Problem):
 
     def message(self, site: Site | None) -> str:
         shown = " and ".join(f"`{show_type(type)}`" for type in self.operands)
-        return f"{self.operation} cannot take {shown or 'no arguments'}"
+        return f"{self.operation} cannot take {shown}" if shown else f"{self.operation} needs an argument"
 
     def advice(self, site: Site) -> Advice:
         families = set(map(family, self.operands))

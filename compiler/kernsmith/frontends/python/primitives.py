@@ -105,7 +105,7 @@ def _truth(value: Fact) -> Outcome:
         return _boolean(type.fields if isinstance(type, Struct) else type is not NOTHING and static_value(type))
     if family(type) == "complex":
         return Inline(BOOL, lambda b, args: b.emit(oc.OR, [coerce(b, x, BOOL) for x in parts_of(b, args[0])], BOOL))
-    return Reported(errors.Mismatch("a condition", (type,)))
+    return Reported(Unsupported(f"a `{show_type(type)}` as a condition"))
 
 
 def _test(value: Fact) -> Outcome:
