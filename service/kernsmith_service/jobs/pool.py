@@ -9,6 +9,7 @@ import math
 import multiprocessing
 import resource
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -69,7 +70,7 @@ class _Worker:
             self.process.start()
         try:
             self.receive(_START_SECONDS)
-        except OSError:
+        except (EOFError, OSError):
             self.stop()
             raise
 
@@ -104,9 +105,8 @@ class WorkerPool:
             for _ in range(2):
                 if self._is_closed:
                     raise WorkerDiedError("the service is stopping")
+                worker = worker or self._start()
                 try:
-                    if worker is None:
-                        self._all.add(worker := _Worker(self._settings))
                     worker.pipe.send((task, argument, REQUEST_ID.get()))
                     outcome, resident = worker.receive(self._settings.compile_seconds)
                     break
@@ -129,9 +129,16 @@ class WorkerPool:
         result: T = outcome
         return result
 
-    def _retire(self, worker: _Worker | None, reason: str) -> int | None:
-        if worker is None:
-            return None
+    def _start(self) -> _Worker:
+        """The process that workers are forked from may itself be dying, and is replaced only once it is gone."""
+        for pause in (0, 0.2, 1):
+            time.sleep(pause)
+            with suppress(EOFError, OSError):
+                self._all.add(worker := _Worker(self._settings))
+                return worker
+        raise WorkerDiedError("none can be started")
+
+    def _retire(self, worker: _Worker, reason: str) -> int | None:
         self._all.discard(worker)
         status = worker.stop()
         metrics.REPLACED.labels(reason).inc()
