@@ -141,7 +141,9 @@ STATIC_ARRAYS = {
 
 def enumeration(node: Node, header: Node, members: Sequence[Node]) -> Node:
     """`@enum` as a struct around an integer, and a constant for each member."""
-    name, base = header.args if header.head == "::" and len(header.args) == 2 else (header, node.like("library", value="Int32"))
+    name, base = (
+        header.args if header.head == "::" and len(header.args) == 2 else (header, node.like("library", value="Int32"))
+    )
     names, values, value = [], [], _number(node, -1)
     for member in members:
         known = _whole_number(value)
