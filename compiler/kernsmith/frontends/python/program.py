@@ -15,6 +15,7 @@ from kernsmith.frontends.python.datatypes import family, show_type
 from kernsmith.frontends.python.discovery import Defined
 from kernsmith.frontends.python.host.modules import Host
 from kernsmith.frontends.python.lowering.statements import CallShape, lower
+from kernsmith.frontends.python.shared_arrays import merge_shared_arrays
 from kernsmith.frontends.python.syntax import name_site, parameters, parse, site_of, source_of
 from kernsmith.frontends.python.values import Function, Jit, Unknown
 from kernsmith.frontends.python.world import World
@@ -125,6 +126,7 @@ class PythonProgram:
             self.request.options.ndims,
             constants=self.request.constants,
             max_group_size=jit.max_threads,
+            finish=merge_shared_arrays,
         )
 
     def check_names(self, candidate: Candidate) -> Iterator[Finding]:
