@@ -4,6 +4,7 @@ import ctypes
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import distribution
 from statistics import median
 
@@ -39,9 +40,8 @@ def with_kernsmith(source, signature, target, salt):
 
 
 def worker_megabytes():
-    from kernsmith_service.jobs import tasks
-
-    tasks.warm_up()
+    for module in ("tasks", "warm"):  # all that a worker starts with
+        import_module(f"kernsmith_service.jobs.{module}")
     kernels = list(KERNELS.values())
     for salt in range(COMPILES_BEFORE_MEASURING_MEMORY):
         source, signature, _ = kernels[salt % len(kernels)]

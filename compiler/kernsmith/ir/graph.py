@@ -34,6 +34,11 @@ def sort_blocks(function: Function) -> None:
         function.blocks = reverse_postorder(function.entry, lambda block: [e.target for e in block.edges[::-1]])
 
 
+def has_loops(function: Function) -> bool:
+    ranks = {block: rank for rank, block in enumerate(function.blocks)}
+    return any(ranks[edge.target] <= rank for block, rank in ranks.items() for edge in block.edges)
+
+
 def incoming_edges(function: Function) -> dict[Block, list[tuple[Block, Edge]]]:
     incoming: dict[Block, list[tuple[Block, Edge]]] = {block: [] for block in function.blocks}
     for block in function.blocks:

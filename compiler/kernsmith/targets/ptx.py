@@ -10,6 +10,7 @@ from kernsmith.diagnostics.model import Finding
 from kernsmith.entry import Entry
 from kernsmith.frontends.interface import Kernel
 from kernsmith.ir import opcodes as oc
+from kernsmith.ir.graph import has_loops
 from kernsmith.ir.nodes import Op
 from kernsmith.ir.types import F16, F32, Scalar, Space
 from kernsmith.request import Options, RequestError, three_axes
@@ -76,7 +77,8 @@ class Ptx(Target):
         machine = target_machine(TRIPLE, self.architecture, f"+ptx{self.version.replace('.', '')}")
         writer = _PtxWriter(entry, self.options, str(machine.target_data))
         text = writer.write()
-        with optimized(text, machine, map(function_bitcode, writer.library)) as module:
+        libraries = map(function_bitcode, writer.library)
+        with optimized(text, machine, libraries, has_loops=has_loops(entry.function)) as module:
             stages = [Artifact("llvm", "text", str(module).encode())] if "llvm" in emit else []
             ptx = _mended(machine.emit_assembly(module)).encode()
         return [Artifact("binary", "ptx", ptx), *stages, Artifact("asm", "text", ptx)]

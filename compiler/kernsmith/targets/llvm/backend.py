@@ -23,7 +23,9 @@ def target_machine(triple: str, cpu: str, features: str, *, relocatable: bool = 
 
 
 @contextmanager
-def optimized(text: str, machine: Any, libraries: Iterable[bytes] = (), *, vectorise: bool = False) -> Iterator[Any]:
+def optimized(
+    text: str, machine: Any, libraries: Iterable[bytes] = (), *, vectorise: bool = False, has_loops: bool = True
+) -> Iterator[Any]:
     """The module, linked with bitcode `libraries`. Its context is fresh, as names depend on what one has seen."""
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         for bitcode in libraries:
@@ -32,9 +34,25 @@ def optimized(text: str, machine: Any, libraries: Iterable[bytes] = (), *, vecto
         # Only level 3 takes a branch on a value that the group shares out of a loop over work-items.
         with llvm.create_pipeline_tuning_options(speed_level=3 if vectorise else 2) as tuning:
             tuning.loop_vectorization, tuning.slp_vectorization = vectorise, False
-            with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
+            with (
+                llvm.create_pass_builder(machine, tuning) as builder,
+                builder.getModulePassManager() if has_loops else _straight_line_passes() as passes,
+            ):
                 passes.run(module, builder)
         yield module
+
+
+def _straight_line_passes() -> Any:
+    """Without loops, our own passes have left little for the default list, which takes five times as long."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_jump_threading_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
 
 
 def listings(module: Any, machine: Any, emit: Sequence[str]) -> list[Artifact]:
