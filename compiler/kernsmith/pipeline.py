@@ -55,7 +55,7 @@ class Compilation:
         if signature is None:
             wanted = ", ".join(f"`{name}`" for name in candidate.arguments)
             raise CompileError(BadSignature(f"give a `signature`, with the types of {wanted}"), candidate.site)
-        kernel = self.stages.timed("bind", program.bind, candidate, signature)
+        kernel = self.bind(program, candidate, signature)
         entry = self.analyse(program, kernel, self.request.emit)
         if not self.has_errors():
             self.generate(kernel, entry)
@@ -129,7 +129,15 @@ class Compilation:
         if signature is None:
             self.findings += [*program.check_names(candidate), (NeedsSignature(candidate.name), candidate.site)]
         else:
-            self.analyse(program, self.stages.timed("bind", program.bind, candidate, signature), ())
+            self.analyse(program, self.bind(program, candidate, signature), ())
+
+    def bind(self, program: Program, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
+        """A signature has no place in the source, so its problems show at the kernel's name."""
+        try:
+            return self.stages.timed("bind", program.bind, candidate, signature)
+        except CompileError as error:
+            error.site = error.site or candidate.site
+            raise
 
     def signature_of(self, candidate: Candidate) -> str | Sequence[str] | None:
         return candidate.signature if self.request.signature is None else self.request.signature

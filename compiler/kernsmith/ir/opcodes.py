@@ -135,9 +135,6 @@ WARP_OPS = frozenset({WARP_SHUFFLE, WARP_BALLOT, WARP_SYNC, WARP_ACTIVE})
 CHECKS = frozenset({CHECK, CHECK_BOUNDS})
 MEMORY_WRITES = frozenset({STORE, ATOMIC, COMPARE_SWAP})
 POINTER_STEPS = frozenset({ELEMENT_POINTER, BYTE_POINTER})
-HIGH_LEVEL = frozenset(
-    {CALL, CONSTRUCT, EXTRACT, EXTRACT_AT, WRAP, IS, PI, BOX_NEW, BOX_LOAD, BOX_STORE, REPORT, HOST_VALUE}
-)
 
 # Of these, floats have only `add` and `swap`.
 ATOMIC_UPDATES = ("add", "and", "or", "xor", "min", "max", "swap")

@@ -121,13 +121,6 @@ class JuliaProgram:
         }
 
     def bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
-        try:
-            return self._bind(candidate, signature)
-        except CompileError as error:
-            error.site = error.site or candidate.site
-            raise
-
-    def _bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
         defined = self._defined = candidate.definition
         definition, options = defined.definition, self.request.options
         self._give_constants(defined)

@@ -93,13 +93,6 @@ class PythonProgram:
         return Candidate(name, name_site(self.source, defined.node), arguments, signature, defined)
 
     def bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
-        try:
-            return self._bind(candidate, signature)
-        except CompileError as error:
-            error.site = error.site or candidate.site
-            raise
-
-    def _bind(self, candidate: Candidate, signature: str | Sequence[str]) -> Kernel:
         defined: Defined = candidate.definition
         host = self.world.host = self._host(defined)
         function = self._function(defined)
